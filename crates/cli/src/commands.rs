@@ -1,0 +1,61 @@
+//! The command line: one line here registers each command.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+use tableref_vision::Stages;
+
+use crate::report::Report;
+
+/// A camera referee for Ubongo Junior and Ugg-Tect.
+#[derive(Parser)]
+#[command(name = "tableref", version)]
+pub struct Arguments {
+    /// Print one JSON object in place of words
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Write a picture of every stage of seeing into this folder
+    #[arg(long, global = true, value_name = "FOLDER")]
+    debug: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Read what lies on the table from a photo
+    #[command(subcommand)]
+    Scan(Scan),
+    /// Judge finished work from a photo
+    #[command(subcommand)]
+    Judge(Judge),
+    /// Referee a recorded game
+    #[command(subcommand)]
+    Replay(Replay),
+}
+
+#[derive(Subcommand)]
+enum Scan {}
+
+#[derive(Subcommand)]
+enum Judge {}
+
+#[derive(Subcommand)]
+enum Replay {}
+
+pub fn run(arguments: Arguments) -> Result<Report> {
+    let stages = &stages(arguments.debug)?;
+    match arguments.command {
+        Command::Scan(scan) => match scan {},
+        Command::Judge(judge) => match judge {},
+        Command::Replay(replay) => match replay {},
+    }
+}
+
+fn stages(folder: Option<PathBuf>) -> Result<Stages> {
+    let Some(folder) = folder else { return Ok(Stages::default()) };
+    std::fs::create_dir_all(&folder)
+        .with_context(|| format!("{}: cannot make this folder. Give --debug another", folder.display()))?;
+    Ok(Stages::in_folder(folder))
+}

@@ -1,0 +1,24 @@
+//! The `tableref` program.
+
+mod commands;
+mod report;
+mod save;
+mod ubongo;
+mod uggtect;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    tracing_subscriber::fmt().with_writer(std::io::stderr).without_time().with_target(false).init();
+    let arguments = commands::Arguments::parse();
+    let json = arguments.json;
+    match commands::run(arguments).and_then(|report| report.print(json)) {
+        Ok(status) => status.into(),
+        Err(error) => {
+            eprintln!("tableref: {error:#}");
+            report::Status::Error.into()
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! The Ugg-Tect commands.

@@ -1,0 +1,8 @@
+//! The rules of Ubongo Junior and Ugg-Tect. Observations and times come in as values: nothing here
+//! touches a camera, a file, the network or a clock.
+
+pub mod ubongo;
+pub mod uggtect;
+mod verdict;
+
+pub use verdict::Verdict;

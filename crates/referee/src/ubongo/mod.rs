@@ -1,0 +1,1 @@
+//! Ubongo: shapes, exact cover, judging a cover, rounds and gems.

@@ -1,0 +1,55 @@
+//! The pinhole camera with OpenCV's distortion model.
+
+use nalgebra::{Isometry3, Point2, Point3, Vector2, Vector3};
+
+/// Fixed-point steps that undo a webcam's distortion to well under a hundredth of a pixel.
+const UNDISTORT_STEPS: usize = 8;
+
+/// What a lens does, at one picture size, in OpenCV's conventions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lens {
+    /// Width and height in pixels.
+    pub size: [usize; 2],
+    /// Focal lengths in pixels.
+    pub focal: Vector2<f64>,
+    /// The principal point in pixels.
+    pub centre: Point2<f64>,
+    /// k1, k2, p1, p2 and k3.
+    pub distortion: [f64; 5],
+}
+
+/// A lens and, if it is known, where the table lies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// The lens.
+    pub lens: Lens,
+    /// Takes table points, in millimetres, into the camera's frame.
+    pub camera_from_table: Option<Isometry3<f64>>,
+}
+
+impl Lens {
+    /// A lens with no distortion and its principal point in the middle.
+    pub fn ideal(size: [usize; 2], focal: f64) -> Self {
+        let centre = Point2::from(size.map(|side| (side as f64 - 1.0) / 2.0));
+        Self { size, focal: Vector2::repeat(focal), centre, distortion: [0.0; 5] }
+    }
+
+    /// The pixel that shows a point given in the camera's frame.
+    pub fn project(&self, point: &Point3<f64>) -> Point2<f64> {
+        self.centre + self.distort(point.coords.xy() / point.z).component_mul(&self.focal)
+    }
+
+    /// The direction in which a pixel looks, in the camera's frame, with z = 1.
+    pub fn ray(&self, pixel: &Point2<f64>) -> Vector3<f64> {
+        let seen = (pixel - self.centre).component_div(&self.focal);
+        (0..UNDISTORT_STEPS).fold(seen, |ideal, _| ideal + seen - self.distort(ideal)).push(1.0)
+    }
+
+    fn distort(&self, ideal: Vector2<f64>) -> Vector2<f64> {
+        let [k1, k2, p1, p2, k3] = self.distortion;
+        let (x, y, r2) = (ideal.x, ideal.y, ideal.norm_squared());
+        let tangential =
+            Vector2::new(2.0 * p1 * x * y + p2 * (r2 + 2.0 * x * x), p1 * (r2 + 2.0 * y * y) + 2.0 * p2 * x * y);
+        ideal * (1.0 + r2 * (k1 + r2 * (k2 + r2 * k3))) + tangential
+    }
+}

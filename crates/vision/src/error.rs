@@ -1,0 +1,31 @@
+//! What can go wrong while seeing.
+
+use std::path::PathBuf;
+
+/// The result of anything in this crate that can fail.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// A failure, worded for the person at the table.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file cannot be used.
+    #[error("{}: {cause}. {remedy}", path.display())]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+        /// What to do about it.
+        remedy: String,
+    },
+    /// The image library refused an operation.
+    #[error("image processing failed: {0}")]
+    Processing(String),
+}
+
+impl From<opencv::Error> for Error {
+    fn from(error: opencv::Error) -> Self {
+        Self::Processing(error.message)
+    }
+}

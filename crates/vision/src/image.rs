@@ -1,0 +1,89 @@
+//! The one picture type that crosses this crate's boundary.
+
+use ndarray::{Array3, ArrayView3};
+use opencv::boxed_ref::{BoxedRef, BoxedRefMut};
+use opencv::core::{Mat, Size, Vec3b, Vector};
+use opencv::prelude::*;
+use opencv::{imgcodecs, imgproc};
+
+use crate::{Error, Result};
+
+/// Out of 100: no visible blocks around drawn lines, at a fifth of a PNG's size.
+const JPEG_QUALITY: i32 = 88;
+
+/// A colour picture: rows of 8-bit blue, green and red, with no padding.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Image {
+    bgr: Array3<u8>,
+}
+
+impl Image {
+    /// A black picture.
+    pub fn new(width: usize, height: usize) -> Self {
+        Self { bgr: Array3::zeros((height, width, 3)) }
+    }
+
+    /// In pixels.
+    pub fn width(&self) -> usize {
+        self.bgr.dim().1
+    }
+
+    /// In pixels.
+    pub fn height(&self) -> usize {
+        self.bgr.dim().0
+    }
+
+    /// A copy at another size.
+    pub fn resized(&self, width: usize, height: usize) -> Result<Self> {
+        let mut resized = Self::new(width, height);
+        let method = if width < self.width() { imgproc::INTER_AREA } else { imgproc::INTER_LINEAR };
+        let size = Size::new(width as i32, height as i32);
+        imgproc::resize(&self.mat()?, &mut resized.mat_mut()?, size, 0.0, 0.0, method)?;
+        Ok(resized)
+    }
+
+    /// The bytes of a file of the kind that `extension` names: `jpg`, `png` or `webp`.
+    pub fn encode(&self, extension: &str) -> Result<Vec<u8>> {
+        let mut bytes = Vector::new();
+        let options = Vector::from_slice(&[imgcodecs::IMWRITE_JPEG_QUALITY, JPEG_QUALITY]);
+        imgcodecs::imencode(&format!(".{extension}"), &self.mat()?, &mut bytes, &options)?;
+        Ok(bytes.to_vec())
+    }
+
+    /// Indexed by row, column and channel.
+    pub(crate) fn array(&self) -> ArrayView3<'_, u8> {
+        self.bgr.view()
+    }
+
+    /// Row after row, each pixel as blue, green and red.
+    pub(crate) fn pixels(&self) -> &[[u8; 3]] {
+        self.bgr.as_slice().expect("images are contiguous").as_chunks().0
+    }
+
+    pub(crate) fn pixels_mut(&mut self) -> &mut [[u8; 3]] {
+        self.bgr.as_slice_mut().expect("images are contiguous").as_chunks_mut().0
+    }
+
+    /// The same memory, for OpenCV to read.
+    pub(crate) fn mat(&self) -> Result<BoxedRef<'_, Mat>> {
+        let (rows, columns) = (self.height() as i32, self.width() as i32);
+        Ok(Mat::new_rows_cols_with_bytes::<Vec3b>(rows, columns, self.pixels().as_flattened())?)
+    }
+
+    /// The same memory, for OpenCV to write. Its output must have this size and type.
+    pub(crate) fn mat_mut(&mut self) -> Result<BoxedRefMut<'_, Mat>> {
+        let (rows, columns) = (self.height() as i32, self.width() as i32);
+        let bytes = self.pixels_mut().as_flattened_mut();
+        Ok(Mat::new_rows_cols_with_bytes_mut::<Vec3b>(rows, columns, bytes)?)
+    }
+
+    /// A copy of an 8-bit BGR matrix.
+    pub(crate) fn from_mat(mat: &impl MatTraitConst) -> Result<Self> {
+        if mat.typ() != opencv::core::CV_8UC3 {
+            return Err(Error::Processing("expected an 8-bit colour picture".into()));
+        }
+        let mut image = Self::new(mat.cols() as usize, mat.rows() as usize);
+        mat.copy_to(&mut image.mat_mut()?)?;
+        Ok(image)
+    }
+}

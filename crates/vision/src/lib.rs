@@ -1,0 +1,15 @@
+//! Pixels to observations: sources of pictures, calibration, and what lies on the table.
+
+mod camera;
+mod draw;
+mod error;
+mod image;
+pub mod source;
+mod stages;
+pub mod ubongo;
+pub mod uggtect;
+
+pub use camera::{Camera, Lens};
+pub use error::{Error, Result};
+pub use image::Image;
+pub use stages::Stages;
