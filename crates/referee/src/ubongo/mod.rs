@@ -1,1 +1,9 @@
 //! Ubongo: shapes, exact cover, judging a cover, rounds and gems.
+
+mod puzzle;
+mod shape;
+mod solver;
+
+pub use puzzle::Puzzle;
+pub use shape::{Cell, MAX_CELLS, Shape, ShapeError};
+pub use solver::{Cover, PlacedTile, SearchTooLong, all_covers, solve};
