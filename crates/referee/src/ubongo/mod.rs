@@ -1,5 +1,6 @@
 //! Ubongo: shapes, exact cover, judging a cover, rounds and gems.
 
+pub mod game;
 mod puzzle;
 mod shape;
 mod solver;

@@ -2,6 +2,7 @@
 //! z = 0, and z points up.
 
 mod card;
+pub mod game;
 mod part;
 
 pub use card::{Card, Placement, Pose};
