@@ -4,6 +4,8 @@ use nalgebra::{Isometry3, Point2, Point3, Vector2, Vector3};
 
 /// Fixed-point steps that undo a webcam's distortion to well under a hundredth of a pixel.
 const UNDISTORT_STEPS: usize = 8;
+/// Share by which two aspects may differ, as 854 x 480 and 1366 x 768 do from 16:9 by rounding.
+const ASPECT_SLACK: f64 = 0.005;
 
 /// What a lens does, at one picture size, in OpenCV's conventions.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,11 +29,27 @@ pub struct Camera {
     pub camera_from_table: Option<Isometry3<f64>>,
 }
 
+impl Camera {
+    /// The same camera at another resolution, or `None` if the aspect differs.
+    pub fn scaled_to(&self, size: [usize; 2]) -> Option<Self> {
+        Some(Self { lens: self.lens.scaled_to(size)?, ..*self })
+    }
+}
+
 impl Lens {
     /// A lens with no distortion and its principal point in the middle.
     pub fn ideal(size: [usize; 2], focal: f64) -> Self {
         let centre = Point2::from(size.map(|side| (side as f64 - 1.0) / 2.0));
         Self { size, focal: Vector2::repeat(focal), centre, distortion: [0.0; 5] }
+    }
+
+    /// The same lens at another resolution, or `None` if the aspect differs, which means another crop of the sensor.
+    pub fn scaled_to(&self, size: [usize; 2]) -> Option<Self> {
+        let scale = Vector2::from_fn(|axis, _| size[axis] as f64 / self.size[axis] as f64);
+        // Pixel centres are whole numbers, so it is the picture's corner at -0.5 that stays put.
+        let centre = self.centre.coords.add_scalar(0.5).component_mul(&scale).add_scalar(-0.5).into();
+        let lens = Self { size, focal: self.focal.component_mul(&scale), centre, ..*self };
+        ((scale.x / scale.y - 1.0).abs() <= ASPECT_SLACK).then_some(lens)
     }
 
     /// The pixel that shows a point given in the camera's frame.

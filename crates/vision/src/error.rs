@@ -24,6 +24,12 @@ pub enum Error {
     Processing(String),
 }
 
+impl Error {
+    pub(crate) fn file(path: impl Into<PathBuf>, cause: impl ToString, remedy: &str) -> Self {
+        Self::File { path: path.into(), cause: cause.to_string(), remedy: remedy.into() }
+    }
+}
+
 impl From<opencv::Error> for Error {
     fn from(error: opencv::Error) -> Self {
         Self::Processing(error.message)

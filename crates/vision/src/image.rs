@@ -2,7 +2,7 @@
 
 use ndarray::{Array3, ArrayView3};
 use opencv::boxed_ref::{BoxedRef, BoxedRefMut};
-use opencv::core::{Mat, Size, Vec3b, Vector};
+use opencv::core::{Mat, Size, ToInputArray, Vec3b, Vector};
 use opencv::prelude::*;
 use opencv::{imgcodecs, imgproc};
 
@@ -10,6 +10,10 @@ use crate::{Error, Result};
 
 /// Out of 100: no visible blocks around drawn lines, at a fifth of a PNG's size.
 const JPEG_QUALITY: i32 = 88;
+/// Levels between a pixel's channels that rounding and compression can leave in a grey picture.
+const GREY_SPREAD: u8 = 6;
+/// Share of coloured pixels under which a picture is grey. One small part covers ten times as much.
+const GREY_SHARE: f64 = 1e-4;
 
 /// A colour picture: rows of 8-bit blue, green and red, with no padding.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,13 +37,21 @@ impl Image {
         self.bgr.dim().0
     }
 
+    /// Width and height in pixels.
+    pub fn size(&self) -> [usize; 2] {
+        [self.width(), self.height()]
+    }
+
+    /// Whether the picture has no colour, however its file was stored.
+    pub fn is_grey(&self) -> bool {
+        let allowed = (self.pixels().len() as f64 * GREY_SHARE) as usize;
+        let mut coloured = self.pixels().iter().filter(|&&[b, g, r]| b.max(g).max(r) - b.min(g).min(r) > GREY_SPREAD);
+        coloured.nth(allowed).is_none()
+    }
+
     /// A copy at another size.
     pub fn resized(&self, width: usize, height: usize) -> Result<Self> {
-        let mut resized = Self::new(width, height);
-        let method = if width < self.width() { imgproc::INTER_AREA } else { imgproc::INTER_LINEAR };
-        let size = Size::new(width as i32, height as i32);
-        imgproc::resize(&self.mat()?, &mut resized.mat_mut()?, size, 0.0, 0.0, method)?;
-        Ok(resized)
+        Self::from_mat_resized(&self.mat()?, [width, height])
     }
 
     /// The bytes of a file of the kind that `extension` names: `jpg`, `png` or `webp`.
@@ -48,6 +60,13 @@ impl Image {
         let options = Vector::from_slice(&[imgcodecs::IMWRITE_JPEG_QUALITY, JPEG_QUALITY]);
         imgcodecs::imencode(&format!(".{extension}"), &self.mat()?, &mut bytes, &options)?;
         Ok(bytes.to_vec())
+    }
+
+    /// Keeps the memory if the size is already right. The content is then whatever it was.
+    pub(crate) fn reshape(&mut self, [width, height]: [usize; 2]) {
+        if self.size() != [width, height] {
+            *self = Self::new(width, height);
+        }
     }
 
     /// Indexed by row, column and channel.
@@ -85,5 +104,16 @@ impl Image {
         let mut image = Self::new(mat.cols() as usize, mat.rows() as usize);
         mat.copy_to(&mut image.mat_mut()?)?;
         Ok(image)
+    }
+
+    /// A copy of a matrix, which must be 8-bit BGR, at the given size.
+    pub(crate) fn from_mat_resized(
+        mat: &(impl MatTraitConst + ToInputArray),
+        [width, height]: [usize; 2],
+    ) -> Result<Self> {
+        let mut resized = Self::new(width, height);
+        let method = if width < mat.cols() as usize { imgproc::INTER_AREA } else { imgproc::INTER_LINEAR };
+        imgproc::resize(mat, &mut resized.mat_mut()?, Size::new(width as i32, height as i32), 0.0, 0.0, method)?;
+        Ok(resized)
     }
 }

@@ -1,8 +1,12 @@
 //! Where pictures come from: photos, video files and webcams.
 
+mod capture;
 mod photo;
+mod video;
 
-pub use photo::read_photo;
+pub use capture::silence_decoders;
+pub use photo::{Photo, decode_photo, read_photo};
+pub use video::Video;
 
 use crate::{Image, Result};
 
