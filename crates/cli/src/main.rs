@@ -1,6 +1,9 @@
 //! The `tableref` program.
 
 mod commands;
+mod files;
+mod frames;
+mod replay;
 mod report;
 mod save;
 mod ubongo;
@@ -11,7 +14,15 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
-    tracing_subscriber::fmt().with_writer(std::io::stderr).without_time().with_target(false).init();
+    // SAFETY: no thread has been started yet.
+    unsafe { tableref_vision::source::silence_decoders() };
+    tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .without_time()
+        .with_target(false)
+        .with_level(false)
+        .with_ansi(false)
+        .init();
     let arguments = commands::Arguments::parse();
     let json = arguments.json;
     match commands::run(arguments).and_then(|report| report.print(json)) {

@@ -1,0 +1,63 @@
+//! Text as editors save it, and values as this program writes them.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::document::{Mistake, Result};
+
+/// A card of 64 parts takes 8 kB.
+const MOST_BYTES: usize = 1 << 20;
+
+/// Reads no more than the limit, whatever the path names.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path).and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)).map_err(|error| {
+        Mistake::in_file(path.display(), format!("cannot read this file: {error}. Check its name and folder"))
+    })?;
+    Ok(bytes)
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    decode_text(&path.display().to_string(), &read_bytes(path)?)
+}
+
+/// UTF-8, or the UTF-16 that Notepad and PowerShell write, with or without a byte-order mark.
+pub fn decode_text(origin: &str, bytes: &[u8]) -> Result<String> {
+    check_length(origin, bytes.len())?;
+    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => Ok(wide(rest, u16::from_le_bytes)),
+        [0xfe, 0xff, rest @ ..] => Ok(wide(rest, u16::from_be_bytes)),
+        _ => str::from_utf8(bytes).map(String::from).map_err(|error| {
+            let cause = "this is not UTF-8 text. Save the file with the encoding UTF-8";
+            Mistake::after(origin, &bytes[..error.valid_up_to()], cause)
+        }),
+    }
+}
+
+pub fn check_length(origin: &str, bytes: usize) -> Result<()> {
+    if bytes > MOST_BYTES {
+        return Err(Mistake::in_file(origin, "this file is over the limit of 1 MB. Check that it is the right file"));
+    }
+    Ok(())
+}
+
+/// One spelling for a word that people write in several ways.
+pub fn plain_word(word: &str) -> String {
+    word.trim().to_lowercase().replace("gray", "grey")
+}
+
+pub fn quoted(text: &str) -> String {
+    toml::Value::from(text).to_string()
+}
+
+/// A TOML list, rounded to `decimals` places.
+pub fn list(values: &[f64], decimals: i32) -> String {
+    let scale = 10_f64.powi(decimals);
+    // Adding zero turns -0.0 into 0.0.
+    let rounded: Vec<f64> = values.iter().map(|value| (value * scale).round() / scale + 0.0).collect();
+    toml::Value::from(rounded).to_string()
+}

@@ -1,0 +1,4 @@
+//! End-to-end tests of the built program. They are one binary, since each binary is linked on its own.
+
+mod command_line;
+mod program;
