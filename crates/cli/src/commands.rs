@@ -33,10 +33,13 @@ enum Command {
     /// Referee a recorded game
     #[command(subcommand)]
     Replay(Replay),
+    Solve(crate::ubongo::solve::Solve),
 }
 
 #[derive(Subcommand)]
-enum Scan {}
+enum Scan {
+    Board(crate::ubongo::scan::ScanBoard),
+}
 
 #[derive(Subcommand)]
 enum Judge {}
@@ -47,9 +50,12 @@ enum Replay {}
 pub fn run(arguments: Arguments) -> Result<Report> {
     let stages = &stages(arguments.debug)?;
     match arguments.command {
-        Command::Scan(scan) => match scan {},
+        Command::Scan(scan) => match scan {
+            Scan::Board(command) => command.run(stages),
+        },
         Command::Judge(judge) => match judge {},
         Command::Replay(replay) => match replay {},
+        Command::Solve(command) => command.run(stages),
     }
 }
 

@@ -3,6 +3,7 @@
 mod camera;
 mod draw;
 mod error;
+mod homography;
 mod image;
 pub mod source;
 mod stages;
@@ -11,5 +12,6 @@ pub mod uggtect;
 
 pub use camera::{Camera, Lens};
 pub use error::{Error, Result};
+pub use homography::Homography;
 pub use image::Image;
 pub use stages::Stages;

@@ -1,1 +1,4 @@
 //! The Ubongo commands.
+
+pub mod scan;
+pub mod solve;

@@ -1,0 +1,108 @@
+//! `scan board`: what a photo shows, in words and as JSON.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::Serialize;
+use tableref_referee::ubongo::Shape;
+use tableref_vision::ubongo::{Board, Boards, find_boards};
+use tableref_vision::{Stages, source};
+
+use crate::report::{Report, Status};
+use crate::save;
+
+/// The symbols on the original game's die, in the order of its boards' rows.
+const DIE_FACES: [&str; 6] = ["shield", "hand", "antelope", "snake", "elephant", "mask"];
+
+/// Read every Ubongo board in a photo: its pale area and its pictured tiles
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tableref scan board table.jpg
+  tableref scan board table.jpg --picture read.jpg --json")]
+pub struct ScanBoard {
+    /// A photo of empty boards, taken from 35 degrees above the table or higher
+    photo: PathBuf,
+    /// Write the photo with the reading drawn on it
+    #[arg(long, value_name = "OUT")]
+    picture: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct BoardsJson {
+    boards: Vec<BoardJson>,
+    unread: Vec<UnreadJson>,
+}
+
+#[derive(Serialize)]
+struct BoardJson {
+    area: Vec<String>,
+    choices: Vec<Vec<Vec<String>>>,
+    /// The pixel at the middle of the area.
+    centre: [f64; 2],
+}
+
+#[derive(Serialize)]
+struct UnreadJson {
+    trouble: &'static str,
+    text: &'static str,
+}
+
+impl ScanBoard {
+    pub fn run(self, stages: &Stages) -> Result<Report> {
+        let mut photo = source::read_photo(&self.photo)?;
+        let boards = find_boards(&photo, stages)?;
+        if let Some(path) = &self.picture {
+            boards.draw(&mut photo)?;
+            save::picture(path, &photo)?;
+        }
+        let board_json = |board: &Board| BoardJson {
+            area: board.puzzle.area.rows(),
+            choices: board.puzzle.choices.iter().map(|row| row.iter().map(Shape::rows).collect()).collect(),
+            centre: board.centre().map(f64::round).into(),
+        };
+        let unread = boards
+            .unread
+            .iter()
+            .map(|board| UnreadJson { trouble: board.trouble.word(), text: board.trouble.advice() });
+        let json = BoardsJson { boards: boards.read.iter().map(board_json).collect(), unread: unread.collect() };
+        let words: String = (1..).zip(&boards.read).map(|(number, board)| describe(number, board)).collect();
+        Report::new(status(boards.read.len()), words + &advice(&self.photo, &boards), &json)
+    }
+}
+
+pub(super) fn status(found: usize) -> Status {
+    if found == 0 { Status::Unsure } else { Status::Done }
+}
+
+/// What to mend, if a board was not read or none was seen.
+pub(super) fn advice(photo: &Path, boards: &Boards) -> String {
+    if boards.read.is_empty() && boards.unread.is_empty() {
+        return format!("{}: no board found. Show the whole board from above, with nothing on it.", photo.display());
+    }
+    boards.unread.iter().map(|board| format!("{}\n", board.trouble.advice())).collect()
+}
+
+fn describe(number: usize, board: &Board) -> String {
+    let (area, choices) = (&board.puzzle.area, &board.puzzle.choices);
+    let mut words = format!("Board {number} has {} cells:\n{}", area.size(), side_by_side(std::slice::from_ref(area)));
+    for (row, tiles) in choices.iter().enumerate() {
+        words += &format!("Tiles{}:\n{}", for_row(board, row), side_by_side(tiles));
+    }
+    words + "\n"
+}
+
+/// Names a row by its face of the die, on a board that has several.
+pub(super) fn for_row(board: &Board, row: usize) -> String {
+    let face = DIE_FACES.get(row).filter(|_| board.puzzle.choices.len() > 1);
+    face.map(|face| format!(" for die {} ({face})", row + 1)).unwrap_or_default()
+}
+
+fn side_by_side(shapes: &[Shape]) -> String {
+    let line = |y: i32| {
+        let marks = |shape: &Shape| {
+            (-2..shape.width()).map(|x| if shape.contains((x, y)) { '#' } else { ' ' }).collect::<String>()
+        };
+        shapes.iter().map(marks).collect::<String>().trim_end().to_owned() + "\n"
+    };
+    (0..shapes.iter().map(Shape::height).max().unwrap_or(0)).map(line).collect()
+}

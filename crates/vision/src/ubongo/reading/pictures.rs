@@ -1,0 +1,127 @@
+//! Reads the tiles that are pictured beside an area, and says nothing when in doubt.
+
+use nalgebra::Vector2;
+use tableref_referee::ubongo::Shape;
+
+use super::lattice::{Lattice, corner, middle};
+use super::raster::{Colour, difference};
+use super::rows::{Goal, Panel};
+use super::surroundings::Surroundings;
+use super::{PicturedTile, spots};
+use crate::{Homography, Image, Result, Stages};
+
+/// Pixels of the photo across a pictured cell, below which a reading is a guess.
+const LEAST_PICTURED_CELL: f64 = 2.2;
+/// A panel this good ends the search for other grounds.
+const CLEAR_QUALITY: f32 = 0.52;
+/// The merit by which a panel must beat any that lists other tiles.
+const LEAST_LEAD: f32 = 0.04;
+/// The merit lost by a panel that seems to lie beyond the board's edge, and for each cell away from the area.
+const BEYOND_EDGE: f32 = 0.25;
+const PER_CELL_AWAY: f32 = 0.02;
+/// The sizes of area for which rows are looked for when the area is hidden.
+const HIDDEN_CELLS: std::ops::RangeInclusive<usize> = 5..=26;
+
+/// For each printed row, its tiles.
+pub(crate) type Rows = Vec<Vec<PicturedTile>>;
+
+/// The rows pictured beside `lattice`, if there is one clear reading in which each covers its shape.
+pub(super) fn read(image: &Image, lattice: &Lattice, stages: &Stages) -> Result<Option<Rows>> {
+    let mut goal = [Goal::covering(&lattice.shape)];
+    let (surroundings, panels) = search(image, lattice, &mut goal, lattice.shape.size())?;
+    let clear = panels.first().filter(|(merit, best)| {
+        !best.is_doubtful
+            && panels
+                .iter()
+                .all(|(other_merit, other)| merit - other_merit >= LEAST_LEAD || other.tiles() == best.tiles())
+    });
+    let rows = clear.map(|(_, panel)| tiles(&surroundings, panel));
+    stages.show("pictured-tiles", || surroundings.picture(rows.iter().flatten().flatten()));
+    Ok(rows)
+}
+
+/// Rival readings of the pictured rows, best first, when the area is hidden. `extent` is about where it lies.
+pub(crate) fn pictured_rows(
+    image: &Image,
+    pixel_from_cell: &Homography,
+    extent: &Shape,
+    stages: &Stages,
+) -> Result<Vec<Rows>> {
+    let lattice = Lattice { shape: extent.clone(), pixel_from_cell: *pixel_from_cell, misfit: 0.0 };
+    let mut goals: Vec<Goal> = HIDDEN_CELLS.map(Goal::adding_up_to).collect();
+    let (surroundings, panels) = search(image, &lattice, &mut goals, *HIDDEN_CELLS.start())?;
+    let is_new =
+        |index: &usize| panels[..*index].iter().all(|(_, earlier)| earlier.tiles() != panels[*index].1.tiles());
+    let readings: Vec<Rows> =
+        (0..panels.len()).filter(is_new).map(|index| tiles(&surroundings, &panels[index].1)).collect();
+    stages.show("pictured-tiles", || surroundings.picture(readings.iter().take(1).flatten().flatten()));
+    Ok(readings)
+}
+
+fn tiles(surroundings: &Surroundings, panel: &Panel) -> Rows {
+    panel.rows.iter().map(|row| row.iter().map(|mark| surroundings.tile(mark)).collect()).collect()
+}
+
+/// Tries one ground after another until a panel is clear. Gives the panels with their merits, best first.
+fn search<'a>(
+    image: &'a Image,
+    lattice: &'a Lattice,
+    goals: &mut [Goal],
+    least_cells: usize,
+) -> Result<(Surroundings<'a>, Vec<(f32, Panel)>)> {
+    let mut surroundings = Surroundings::new(image, lattice)?;
+    let collar = collar(&surroundings);
+    let is_legible = |panel: &Panel| {
+        panel.rows[0][0].cell() * lattice.cell_sides()[0] >= LEAST_PICTURED_CELL && panel.is_convincing()
+    };
+    let mut panels: Vec<(f32, Panel)> = Vec::new();
+    for ground in surroundings.grounds() {
+        surroundings.look_on(ground)?;
+        panels.clear();
+        let mut is_clear = false;
+        for (side, spots) in spots::by_side_and_scale(&surroundings.marks, &lattice.shape, least_cells) {
+            for panel in goals.iter_mut().flat_map(|goal| goal.panels(side, &spots)).filter(is_legible) {
+                let is_beyond = is_beyond_an_edge(&surroundings, &collar, &panel);
+                let distance = (panel.away.from + panel.along.middle().abs()) as f32;
+                is_clear |= !is_beyond && !panel.is_doubtful && panel.quality >= CLEAR_QUALITY;
+                // Six rows that all add up are no accident, whatever else may.
+                let rows = if panel.rows.len() > 1 { 1.0 } else { 0.0 };
+                panels.push((
+                    panel.quality + rows - PER_CELL_AWAY * distance - if is_beyond { BEYOND_EDGE } else { 0.0 },
+                    panel,
+                ));
+            }
+        }
+        if is_clear {
+            break;
+        }
+    }
+    panels.sort_by(|a, b| b.0.total_cmp(&a.0));
+    Ok((surroundings, panels))
+}
+
+/// Samples of the print just outside the area.
+fn collar(surroundings: &Surroundings) -> Vec<Colour> {
+    let around = |&[from, to]: &[(i32, i32); 2]| {
+        let (start, along) = (corner(from), middle(to) - middle(from));
+        [(0.25, 0.25), (0.5, 0.35), (0.75, 0.45)]
+            .map(|(ahead, out)| start + along * ahead + Vector2::new(along.y, -along.x) * out)
+    };
+    surroundings.area().outline().iter().flat_map(around).filter_map(|point| surroundings.colour(point)).collect()
+}
+
+/// Whether a strip of something else, such as the table, parts the area from a panel, which is then a neighbour's.
+fn is_beyond_an_edge(surroundings: &Surroundings, collar: &[Colour], panel: &Panel) -> bool {
+    /// Levels within which a colour is the board's own.
+    const ALIKE: u8 = 24;
+    const SAMPLES: i32 = 12;
+    let is_own = |colour: &Colour| collar.iter().chain([&panel.ground()]).any(|&own| difference(own, *colour) <= ALIKE);
+    let is_foreign = |away: f64| {
+        let along = |step: i32| panel.side.reach * (f64::from(2 * step) / f64::from(SAMPLES) - 1.0);
+        (0..=SAMPLES).filter_map(|step| surroundings.colour(panel.side.point(along(step), away))).filter(is_own).count()
+            <= 2
+    };
+    let lines: Vec<bool> =
+        (3..(panel.away.from * 10.0) as i32).map(|tenths| is_foreign(f64::from(tenths) / 10.0)).collect();
+    lines.windows(2).any(|pair| pair[0] && pair[1])
+}

@@ -1,0 +1,193 @@
+//! Pixel work that the readers share: shrinking, straightening, sampling and tracing blobs.
+
+use nalgebra::{Point2, Vector2};
+use opencv::core::{self, Mat, Point, Rect, Scalar, Size, Vector};
+use opencv::imgproc;
+use opencv::prelude::*;
+
+use crate::{Homography, Image, Result};
+
+/// Blue, green and red.
+pub(super) type Colour = [u8; 3];
+
+/// The largest difference in any channel.
+#[inline]
+pub(super) fn difference(a: Colour, b: Colour) -> u8 {
+    a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
+}
+
+/// The weakest channel: high only where a colour is both light and faint.
+#[inline]
+pub(super) fn paleness(colour: Colour) -> u8 {
+    colour[0].min(colour[1]).min(colour[2])
+}
+
+/// The value that `share` of `values` lie below.
+pub(super) fn quantile<T: Copy + PartialOrd + Default>(values: impl IntoIterator<Item = T>, share: f64) -> T {
+    let mut values: Vec<T> = values.into_iter().collect();
+    let Some(last) = values.len().checked_sub(1) else { return T::default() };
+    let order = |a: &T, b: &T| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal);
+    *values.select_nth_unstable_by((last as f64 * share).round() as usize, order).1
+}
+
+pub(super) fn median_colour(colours: &[Colour]) -> Colour {
+    [0, 1, 2].map(|channel| quantile(colours.iter().map(|colour| colour[channel]), 0.5))
+}
+
+/// Whether `point` lies among the picture's pixels.
+pub(super) fn is_inside(image: &Image, point: Point2<f64>) -> bool {
+    (0.0..image.width() as f64 - 1.0).contains(&point.x) && (0.0..image.height() as f64 - 1.0).contains(&point.y)
+}
+
+/// The colour between pixels, or `None` outside the picture.
+pub(super) fn colour_at(image: &Image, point: Point2<f64>) -> Option<Colour> {
+    is_inside(image, point).then(|| {
+        let (x, y, width) = (point.x as usize, point.y as usize, image.width());
+        let (right, down) = (point.x - x as f64, point.y - y as f64);
+        let pixels = &image.pixels()[y * width + x..];
+        [0, 1, 2].map(|channel| {
+            let row =
+                |at: usize| f64::from(pixels[at][channel]) * (1.0 - right) + f64::from(pixels[at + 1][channel]) * right;
+            (row(0) * (1.0 - down) + row(width) * down + 0.5) as u8
+        })
+    })
+}
+
+/// The least and the greatest coordinates of some points.
+pub(super) fn bounds(points: impl IntoIterator<Item = Point2<f64>>) -> [Point2<f64>; 2] {
+    let start = [f64::INFINITY, f64::NEG_INFINITY].map(|far| Point2::new(far, far));
+    points.into_iter().fold(start, |[least, most], point| [least.inf(&point), most.sup(&point)])
+}
+
+/// The corners of a box, clockwise.
+pub(super) fn corners([least, most]: [Point2<f64>; 2]) -> [Point2<f64>; 4] {
+    [least, Point2::new(most.x, least.y), most, Point2::new(least.x, most.y)]
+}
+
+/// A part of a picture, made smaller by a whole factor.
+pub(super) struct Shrunk {
+    pub image: Image,
+    pub full_from_shrunk: Homography,
+}
+
+impl Shrunk {
+    /// `None` if too little of `region` is in the picture.
+    pub fn new(image: &Image, region: [Point2<f64>; 2], factor: usize) -> Result<Option<Self>> {
+        let clip = |point: Point2<f64>| [(point.x as usize).min(image.width()), (point.y as usize).min(image.height())];
+        let ([left, top], [right, bottom]) = (clip(region[0]), clip(region[1]));
+        let (width, height) = (right.saturating_sub(left) / factor, bottom.saturating_sub(top) / factor);
+        if width.min(height) < 2 {
+            return Ok(None);
+        }
+        let (whole, mut shrunk) = (image.mat()?, Image::new(width, height));
+        let part = whole.roi(Rect::new(left as i32, top as i32, (width * factor) as i32, (height * factor) as i32))?;
+        let size = Size::new(width as i32, height as i32);
+        imgproc::resize(&part, &mut shrunk.mat_mut()?, size, 0.0, 0.0, imgproc::INTER_AREA)?;
+        let shift = Vector2::new(left as f64, top as f64).add_scalar((factor as f64 - 1.0) / 2.0);
+        Ok(Some(Self { image: shrunk, full_from_shrunk: Homography::scaling(factor as f64, shift) }))
+    }
+}
+
+/// A new picture whose every pixel is fetched from where `source_from_new` puts it.
+pub(super) fn straighten(source: &Image, source_from_new: Homography, [width, height]: [usize; 2]) -> Result<Image> {
+    let far_corner = Point2::new(width as f64, height as f64);
+    let factor = source_from_new.steps_at(far_corner / 2.0).determinant().abs().sqrt() as usize;
+    // Fetching every third pixel or so would keep the noise and lose thin lines.
+    let region = bounds(corners([Point2::origin(), far_corner]).map(|corner| source_from_new.apply(corner)));
+    let shrunk = if factor >= 2 { Shrunk::new(source, region, factor)? } else { None };
+    let (source, map) = match &shrunk {
+        Some(shrunk) => (&shrunk.image, shrunk.full_from_shrunk.inverse() * source_from_new),
+        None => (source, source_from_new),
+    };
+    let rows: [[f64; 3]; 3] = map.matrix().transpose().into();
+    let mut new = Image::new(width, height);
+    imgproc::warp_perspective(
+        &source.mat()?,
+        &mut new.mat_mut()?,
+        &Mat::from_slice_2d(&rows)?,
+        Size::new(width as i32, height as i32),
+        imgproc::INTER_LINEAR | imgproc::WARP_INVERSE_MAP,
+        core::BORDER_REPLICATE,
+        Scalar::default(),
+    )?;
+    Ok(new)
+}
+
+/// One value for each pixel of a picture.
+pub(super) struct Levels {
+    pub values: Vec<u8>,
+    pub width: usize,
+}
+
+impl Levels {
+    pub fn of(image: &Image, level: impl Fn(Colour) -> u8) -> Self {
+        Self { values: image.pixels().iter().map(|&colour| level(colour)).collect(), width: image.width() }
+    }
+
+    fn mat(&self) -> Result<opencv::boxed_ref::BoxedRef<'_, Mat>> {
+        Ok(Mat::new_rows_cols_with_data((self.values.len() / self.width) as i32, self.width as i32, &self.values)?)
+    }
+
+    /// With dark lines up to two pixels wide painted over.
+    pub fn closed(&self) -> Result<Self> {
+        let mut closed = Mat::default();
+        imgproc::morphology_ex_def(&self.mat()?, &mut closed, imgproc::MORPH_CLOSE, &Mat::default())?;
+        Ok(Self { values: closed.data_bytes()?.to_vec(), width: self.width })
+    }
+
+    /// The outer outline of each blob above `level` that has at least `least_length` pixels, clockwise.
+    pub fn outlines(&self, level: u8, least_length: usize) -> Result<Vec<Vec<Point2<f64>>>> {
+        let (mut mask, mut contours) = (Mat::default(), Vector::<Vector<Point>>::new());
+        imgproc::threshold(&self.mat()?, &mut mask, level.into(), 1.0, imgproc::THRESH_BINARY)?;
+        imgproc::find_contours_def(&mask, &mut contours, imgproc::RETR_LIST, imgproc::CHAIN_APPROX_NONE)?;
+        let points = |contour: Vector<Point>| -> Vec<Point2<f64>> {
+            contour.as_slice().iter().rev().map(|point| Point2::new(point.x.into(), point.y.into())).collect()
+        };
+        let long = contours.iter().filter(|contour| contour.len() >= least_length);
+        Ok(long.map(points).filter(|outline| enclosed_area(outline) > 0.0).collect())
+    }
+
+    pub fn picture(&self) -> Image {
+        let mut image = Image::new(self.width, self.values.len() / self.width);
+        image.pixels_mut().iter_mut().zip(&self.values).for_each(|(pixel, &value)| *pixel = [value; 3]);
+        image
+    }
+}
+
+/// Positive if the outline runs clockwise in the picture.
+pub(super) fn enclosed_area(outline: &[Point2<f64>]) -> f64 {
+    outline.iter().zip(outline.iter().cycle().skip(1)).map(|(a, b)| a.coords.perp(&b.coords)).sum::<f64>() / 2.0
+}
+
+/// Whether a closed outline goes around `point`.
+pub(super) fn encloses(outline: &[Point2<f64>], point: Point2<f64>) -> bool {
+    let crosses = |(a, b): &(&Point2<f64>, &Point2<f64>)| {
+        (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
+    };
+    outline.iter().zip(outline.iter().cycle().skip(1)).filter(crosses).count() % 2 == 1
+}
+
+/// Up to `most` colours that many of the weighted samples share, the commonest first.
+pub(super) fn common_colours(mut samples: Vec<(Colour, f32)>, most: usize) -> Vec<Colour> {
+    /// Levels within which two samples count as one colour.
+    const RADIUS: u8 = 22;
+    /// Share of all the weight below which a colour is not common.
+    const LEAST_SHARE: f32 = 0.01;
+    /// Samples that are tried as the next colour.
+    const TRIES: usize = 48;
+    let total: f32 = samples.iter().map(|sample| sample.1).sum();
+    let mut colours = Vec::new();
+    while colours.len() < most {
+        let near = |colour: Colour| samples.iter().filter(move |sample| difference(sample.0, colour) <= RADIUS);
+        let tries = samples.iter().step_by(samples.len() / TRIES + 1);
+        let weighed = tries.map(|&(colour, _)| (colour, near(colour).map(|sample| sample.1).sum::<f32>()));
+        let Some((seed, _)) = weighed.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|best| best.1 >= LEAST_SHARE * total)
+        else {
+            break;
+        };
+        let colour = median_colour(&near(seed).map(|sample| sample.0).collect::<Vec<_>>());
+        samples.retain(|sample| difference(sample.0, colour) > RADIUS);
+        colours.push(colour);
+    }
+    colours
+}
