@@ -7,15 +7,21 @@ mod card;
 mod compare;
 #[cfg(test)]
 mod compare_tests;
+mod deck;
 mod flaw;
 pub mod game;
 mod part;
 mod solid;
+mod statics;
+mod stone_age;
 mod symmetry;
 
 pub use align::turned_over;
 pub use card::{Card, Placement, Pose};
 pub use compare::{Comparison, Tolerance, compare};
+pub use deck::{TooFewMonuments, new_deck};
 pub use flaw::{Flaw, FlawKind, Misplaced};
 pub use part::{Part, PartShape};
 pub use solid::{Edge, Face, Separation, Solid};
+pub use statics::{Defect, drop_in_order, find_defect, settle, stands, tidy};
+pub use stone_age::Order;

@@ -1,0 +1,87 @@
+//! What a design is like: how handsome, how hard, and what to call it.
+
+use super::footing::Footing;
+use super::site::{Block, LEVEL_ENOUGH, Site};
+use crate::uggtect::PartShape;
+
+/// Outlines are compared to this many millimetres.
+const GRAIN: f64 = 10.0;
+
+fn bearers<'a>(site: &'a Site, block: &'a Block) -> impl Iterator<Item = &'a Block> {
+    let is_under =
+        |other: &&Block| (block.bottom() - other.top()).abs() <= LEVEL_ENOUGH && block.gaps(other).xy().max() < 0.0;
+    site.blocks.iter().filter(move |other| other.centre.z < block.centre.z).filter(is_under)
+}
+
+/// How many parts high the block is, counting itself.
+fn storey(site: &Site, block: &Block) -> usize {
+    1 + bearers(site, block).map(|bearer| storey(site, bearer)).max().unwrap_or(0)
+}
+
+fn storeys(site: &Site) -> usize {
+    site.blocks.iter().map(|block| storey(site, block)).max().unwrap_or(0)
+}
+
+fn bridges(site: &Site) -> usize {
+    site.blocks.iter().filter(|block| bearers(site, block).count() > 1).count()
+}
+
+/// The share of parts that have a match across the better of the two middle lines.
+fn symmetry(site: &Site) -> f64 {
+    let middle =
+        |axis: usize| site.blocks.iter().map(|block| block.centre[axis]).sum::<f64>() / site.blocks.len() as f64;
+    let matched = |axis: usize| {
+        let has_match = |block: &&Block| {
+            let mut image = block.centre;
+            image[axis] = 2.0 * middle(axis) - image[axis];
+            site.blocks.iter().any(|other| (other.centre - image).amax() <= LEVEL_ENOUGH)
+        };
+        site.blocks.iter().filter(has_match).count() as f64 / site.blocks.len() as f64
+    };
+    // Left to right is what one sees from the front.
+    matched(0).max(0.6 * matched(1))
+}
+
+/// People like symmetry, arches and a gable on top, and parts that are built on each other more than laid out.
+pub fn appeal(site: &Site) -> f64 {
+    let is_gable = |block: &&Block| site.parts[block.stance.part].shape == PartShape::Triangle && !block.stance.carries;
+    let gables = site.blocks.iter().filter(is_gable).filter(|block| block.bottom() > block.stance.extent.z / 2.0);
+    let strays = site.blocks.iter().filter(|block| block.bottom() < LEVEL_ENOUGH).count();
+    0.9 * symmetry(site) + 0.4 * bridges(site).min(1) as f64 + 0.3 * gables.count().min(1) as f64
+        - 0.15 * strays as f64
+        - 0.3 * storeys(site).abs_diff(4).saturating_sub(1) as f64
+}
+
+/// Roughly the number of orders that it takes.
+pub fn difficulty(site: &Site) -> f64 {
+    let laid_down = site.blocks.iter().filter(|block| block.stance.extent.z < block.stance.extent.max()).count();
+    let footing = match site.footing {
+        Footing::Base | Footing::Ground => 0.0,
+        Footing::Roof => 0.5,
+        Footing::Ramp | Footing::Wall => 1.5,
+    };
+    2.0 * site.blocks.len() as f64 + 0.5 * (storeys(site) + laid_down + bridges(site)) as f64 + footing - symmetry(site)
+}
+
+/// Equal for designs that differ only in their colours, or in where on a storey the parts stand.
+pub fn outline(site: &Site) -> Vec<[i64; 4]> {
+    let describe = |block: &Block| {
+        let (extent, bearers) = (block.stance.extent, bearers(site, block).count() as f64);
+        [block.bottom(), extent.z, extent.xy().max(), bearers * GRAIN].map(|length| (length / GRAIN).round() as i64)
+    };
+    let mut outline: Vec<[i64; 4]> = site.blocks.iter().map(describe).collect();
+    outline.sort_unstable();
+    outline
+}
+
+/// The second word of its name.
+pub fn kind(site: &Site) -> &'static str {
+    match site.footing {
+        Footing::Roof => "Shelter",
+        Footing::Ramp => "Ramp",
+        Footing::Wall => "Wall",
+        _ if bridges(site) > 0 => "Gate",
+        _ if storeys(site) >= 4 => "Tower",
+        _ => "Shrine",
+    }
+}
