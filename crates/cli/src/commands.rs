@@ -24,6 +24,8 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Referee a live game, on a page in your browser
+    Play(crate::live::command::Arguments),
     /// Read what lies on the table from a photo
     #[command(subcommand)]
     Scan(Scan),
@@ -50,6 +52,7 @@ enum Replay {}
 pub fn run(arguments: Arguments) -> Result<Report> {
     let stages = &stages(arguments.debug)?;
     match arguments.command {
+        Command::Play(play) => crate::live::command::play(play, arguments.json),
         Command::Scan(scan) => match scan {
             Scan::Board(command) => command.run(stages),
         },

@@ -3,6 +3,7 @@
 mod commands;
 mod files;
 mod frames;
+mod live;
 mod replay;
 mod report;
 mod save;

@@ -9,6 +9,7 @@ pub mod source;
 mod stages;
 pub mod ubongo;
 pub mod uggtect;
+mod view;
 
 pub use camera::{Camera, Lens};
 pub use error::{Error, Result};

@@ -2,10 +2,12 @@
 
 mod capture;
 mod photo;
+mod recorder;
 mod video;
 
 pub use capture::silence_decoders;
 pub use photo::{Photo, decode_photo, read_photo};
+pub use recorder::Recorder;
 pub use video::Video;
 
 use crate::{Image, Result};

@@ -1,0 +1,54 @@
+// Labelled controls.
+
+import { h } from "./dom.js";
+
+let groups = 0;
+
+/**
+ * @param {string} label
+ * @param {import("./dom.js").Child} control
+ * @param {string} [help]
+ */
+export function field(label, control, help) {
+  return h("label", { class: "field" }, h("span", {}, label), control, help && h("small", {}, help));
+}
+
+/**
+ * @param {string} label
+ * @param {boolean} checked
+ * @param {(checked: boolean) => unknown} change
+ */
+export function toggle(label, checked, change) {
+  /** @type {HTMLInputElement} */
+  const box = h("input", { type: "checkbox", checked, onchange: () => change(box.checked) });
+  return h("label", { class: "toggle" }, box, h("span", {}, label));
+}
+
+/**
+ * A row of radio buttons that look like chips.
+ * @template Value
+ * @param {string} legend
+ * @param {[Value, import("./dom.js").Child][]} options
+ * @param {Value} chosen
+ * @param {(value: Value) => unknown} change
+ */
+export function choice(legend, options, chosen, change) {
+  const name = `choice-${groups++}`;
+  const chips = options.map(([value, label]) => {
+    const radio = h("input", { type: "radio", name, checked: value === chosen, onchange: () => change(value) });
+    return h("label", {}, radio, label);
+  });
+  return h("fieldset", { class: "choice" }, h("legend", {}, legend), h("div", {}, chips));
+}
+
+/**
+ * @param {[string, string][]} options Each value with its label.
+ * @param {string | undefined} chosen
+ * @param {(value: string) => unknown} [change]
+ */
+export function select(options, chosen, change) {
+  const entries = options.map(([value, label]) => h("option", { value, selected: value === chosen }, label));
+  /** @type {HTMLSelectElement} */
+  const element = h("select", { onchange: () => change?.(element.value) }, entries);
+  return element;
+}

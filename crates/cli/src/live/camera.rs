@@ -1,0 +1,197 @@
+//! The camera's thread: runs the frame loop on whichever source is chosen, and starts it again when it fails.
+
+use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail};
+use tableref_vision::Image;
+
+use super::clock::table_time;
+use super::home::Preferences;
+use super::paced_video::PacedVideo;
+use super::recording::Recording;
+use super::table::{Shared, Sight};
+use super::{Eyes, Home, Table};
+use crate::files;
+use crate::frames::{self, Follower};
+
+/// Seconds between looks: 15 a second, which leaves most of a call's 300 ms for making sure of it.
+const LOOK_EVERY: f64 = 0.06;
+const RETRY_AFTER: Duration = Duration::from_millis(500);
+const PREFERENCES: &str = "preferences.json";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Source {
+    #[default]
+    AnyCamera,
+    /// A device, or the address of a stream.
+    Camera(String),
+    Video(PathBuf),
+}
+
+impl Source {
+    /// What `--source` names, or else what was last chosen on the page.
+    pub fn named(name: Option<&str>, home: &Home) -> Result<Self> {
+        let Some(name) = name else {
+            let last = home.recall::<Preferences>(PREFERENCES).and_then(|preferences| preferences.source);
+            return Ok(last.map_or(Self::AnyCamera, Self::Camera));
+        };
+        if Self::is_camera(name) {
+            return Ok(Self::Camera(name.into()));
+        }
+        tableref_vision::source::Video::open(name.as_ref())?;
+        Ok(Self::Video(std::path::absolute(name)?))
+    }
+
+    pub fn is_camera(name: &str) -> bool {
+        name.parse::<u32>().is_ok() || name.starts_with("/dev/") || name.contains("://")
+    }
+
+    /// For people, and so without a stream's password.
+    pub fn label(&self) -> String {
+        match self {
+            Self::AnyCamera => "first".into(),
+            Self::Camera(name) => name.rsplit('@').next().unwrap_or(name).into(),
+            Self::Video(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
+        }
+    }
+}
+
+/// Switches to a source, with the calibration and the mirror switch that are remembered for it.
+pub fn choose(table: &Table, source: Source) -> Result<()> {
+    let preferences: Preferences = table.home.recall(PREFERENCES).unwrap_or_default();
+    let calibration = match &table.home.given.camera {
+        Some(given) => Some(files::read_camera(given)?),
+        None => files::read_camera(&table.home.camera_file(&source.label())).ok(),
+    };
+    table.with(|shared| {
+        shared.mirrored = preferences.mirrored.contains(&source.label());
+        shared.sight = Sight { calibration, is_video: matches!(source, Source::Video(_)), ..Sight::default() };
+        shared.trouble = None;
+        shared.source = source;
+    });
+    Ok(())
+}
+
+/// Remembers the source in use and its mirror switch for the next evening.
+pub fn remember(table: &Table) {
+    let (source, mirrored) = table.with(|shared| (shared.source.clone(), shared.mirrored));
+    let mut preferences: Preferences = table.home.recall(PREFERENCES).unwrap_or_default();
+    preferences.mirrored.retain(|label| *label != source.label());
+    preferences.mirrored.extend(mirrored.then(|| source.label()));
+    match source {
+        Source::AnyCamera => preferences.source = None,
+        Source::Camera(name) => preferences.source = Some(name),
+        Source::Video(_) => {}
+    }
+    table.home.remember(PREFERENCES, &preferences);
+}
+
+/// Watches the table until `stop` is set.
+pub fn run(table: &Table, record: bool, stop: &AtomicBool) {
+    let mut watch = Watch {
+        table,
+        stop,
+        record,
+        source: Source::default(),
+        looked_at: f64::NEG_INFINITY,
+        spare: None,
+        eyes: None,
+        recording: None,
+    };
+    while !stop.load(Ordering::Relaxed) {
+        watch.source = table.with(|shared| shared.source.clone());
+        if let Err(error) = watch.follow_source() {
+            table.with(|shared| {
+                if shared.source == watch.source {
+                    shared.sight.picture = None;
+                    shared.trouble = Some(format!("{error:#}"));
+                }
+            });
+            std::thread::sleep(RETRY_AFTER);
+        }
+    }
+}
+
+struct Watch<'a> {
+    table: &'a Table,
+    stop: &'a AtomicBool,
+    record: bool,
+    source: Source,
+    /// In the source's own time.
+    looked_at: f64,
+    /// The frame before last, whose memory takes the next one.
+    spare: Option<Arc<Image>>,
+    /// With the game that they watch. They outlive a lost picture, since they remember the empty boards.
+    eyes: Option<(String, Box<dyn Eyes>)>,
+    recording: Option<Recording>,
+}
+
+impl Watch<'_> {
+    fn follow_source(&mut self) -> Result<()> {
+        self.looked_at = f64::NEG_INFINITY;
+        match self.source.clone() {
+            Source::Video(path) => frames::follow(&mut PacedVideo::open(self.table, &path)?, self),
+            _ => bail!("No camera was found."),
+        }
+    }
+
+    /// Shows a frame to the pages, and to the recording.
+    fn publish(&mut self, shared: &mut Shared, picture: &Arc<Image>) {
+        self.spare = shared.sight.picture.replace(picture.clone());
+        shared.trouble = None;
+        let Some(session) = &mut shared.session else {
+            (self.eyes, self.recording) = (None, None);
+            return;
+        };
+        if self.eyes.as_ref().is_none_or(|(game, _)| *game != session.id) {
+            self.eyes = Some((session.id.clone(), session.play.eyes()));
+        }
+        self.recording.take_if(|recording| !recording.goes_on_with(session, picture));
+        if self.record && self.recording.is_none() && session.is_running() {
+            let started = Recording::start(session, picture.size());
+            shared.recording_trouble = started.as_ref().err().map(|error| format!("{error:#}"));
+            self.recording = started.ok();
+        }
+        if let Some(recording) = &mut self.recording {
+            recording.add(session.journal.now(), picture);
+        }
+    }
+
+    /// One frame that vision cannot cope with must not end the evening.
+    fn look(&mut self, time: f64, picture: &Image) {
+        let Some((_, eyes)) = &mut self.eyes else { return };
+        let looked = catch_unwind(AssertUnwindSafe(|| eyes.look(time, picture, self.table)));
+        if let Err(error) = looked.unwrap_or_else(|_| Err(anyhow!("the referee failed at it"))) {
+            tracing::warn!("a frame was skipped: {error:#}");
+        }
+    }
+}
+
+impl Follower for Watch<'_> {
+    fn wants(&self, time: f64) -> bool {
+        time >= self.looked_at + LOOK_EVERY
+    }
+
+    fn step(&mut self, time: f64, frame: &Image) -> Result<ControlFlow<()>> {
+        self.looked_at = time;
+        let seen_at = table_time();
+        let (source, mirrored) = self.table.with(|shared| (shared.source.clone(), shared.mirrored));
+        if source != self.source || self.stop.load(Ordering::Relaxed) {
+            return Ok(ControlFlow::Break(()));
+        }
+        let mut picture = self.spare.take().and_then(Arc::into_inner).unwrap_or_default();
+        picture.copy_from(frame, mirrored)?;
+        let (too_dark, picture) = (picture.is_too_dark(), Arc::new(picture));
+        self.table.with(|shared| {
+            shared.too_dark = too_dark;
+            self.publish(shared, &picture);
+        });
+        self.look(seen_at, &picture);
+        Ok(ControlFlow::Continue(()))
+    }
+}
