@@ -36,6 +36,9 @@ enum Command {
     #[command(subcommand)]
     Replay(Replay),
     Solve(crate::ubongo::solve::Solve),
+    /// Make, print and share decks of Ugg-Tect cards
+    #[command(subcommand)]
+    Deck(crate::uggtect::deck::Deck),
 }
 
 #[derive(Subcommand)]
@@ -59,6 +62,7 @@ pub fn run(arguments: Arguments) -> Result<Report> {
         Command::Judge(judge) => match judge {},
         Command::Replay(replay) => match replay {},
         Command::Solve(command) => command.run(stages),
+        Command::Deck(command) => command.run(),
     }
 }
 

@@ -1,1 +1,4 @@
 //! The Ugg-Tect commands.
+
+pub mod deck;
+pub mod drawing;

@@ -9,8 +9,8 @@ use super::site::{Block, LEVEL_ENOUGH, Site};
 use super::stance::Stance;
 use crate::uggtect::PartShape;
 
-/// The height of a ramp's prop, as shares of the slab's length: from plainly sloping to where the foot would slip.
-const RAMP_RISE: std::ops::Range<f64> = 0.11..0.63;
+/// The height of a ramp's prop, as shares of the slab's length: from plainly sloping to where the foot may slip.
+const RAMP_RISE: std::ops::Range<f64> = 0.11..0.45;
 /// Millimetres by which a ramp passes its prop's edge. More would hide the prop.
 const RAMP_OVERHANG: f64 = 5.0;
 /// Millimetres of a wall that a long prop lies against.
@@ -40,6 +40,12 @@ impl Footing {
         [Self::Base, Self::Roof, Self::Ramp, Self::Wall, Self::Ground][random.random_range(0..5)]
     }
 
+    /// From how many of eight sides every part must show. Any monument hides something from somewhere, and a roof
+    /// hides its far post from either end.
+    pub fn clear_sides(self) -> usize {
+        if self == Self::Roof { 4 } else { 6 }
+    }
+
     /// Lays the first parts on an empty site.
     pub fn lay(self, site: &mut Site, random: &mut ChaCha8Rng) -> Option<()> {
         let parts = site.parts;
@@ -59,12 +65,13 @@ impl Footing {
 
 fn roof(site: &mut Site, slab: Stance, random: &mut ChaCha8Rng) -> Option<()> {
     let mut posts: Vec<Block> = Vec::new();
+    // Low posts are seen only if they do.
+    let sticks_out = random.random_bool(0.4);
     for side in [-1.0, 1.0] {
         let fits = |it: &Stance| posts.iter().all(|post| (post.top() - it.extent.z).abs() <= LEVEL_ENOUGH);
         let post =
             site.pick(random, |it| it.carries && it.part != slab.part && it.extent.y >= it.extent.x && fits(it))?;
-        // A tall post shows under the roof's end. A low one must stick out to be seen.
-        let inset = if post.extent.z > slab.extent.y / 2.0 { post.extent.x / 2.0 } else { 0.0 };
+        let inset = if sticks_out { 0.0 } else { post.extent.x / 2.0 };
         posts.push(Block::on(post, Vector2::x() * side * (slab.extent.x / 2.0 - inset), 0.0));
         site.add(*posts.last()?)?;
     }

@@ -6,6 +6,8 @@ use crate::uggtect::PartShape;
 
 /// Outlines are compared to this many millimetres.
 const GRAIN: f64 = 10.0;
+/// A monument taller than this many slab lengths looks spindly, and may not fit in the camera's view.
+const SPINDLY: f64 = 1.55;
 
 fn bearers<'a>(site: &'a Site, block: &'a Block) -> impl Iterator<Item = &'a Block> {
     let is_under =
@@ -46,10 +48,21 @@ fn symmetry(site: &Site) -> f64 {
 pub fn appeal(site: &Site) -> f64 {
     let is_gable = |block: &&Block| site.parts[block.stance.part].shape == PartShape::Triangle && !block.stance.carries;
     let gables = site.blocks.iter().filter(is_gable).filter(|block| block.bottom() > block.stance.extent.z / 2.0);
-    let strays = site.blocks.iter().filter(|block| block.bottom() < LEVEL_ENOUGH).count();
-    0.9 * symmetry(site) + 0.4 * bridges(site).min(1) as f64 + 0.3 * gables.count().min(1) as f64
-        - 0.15 * strays as f64
+    let strays = site.blocks.iter().filter(|block| is_off_footing(site, block)).count();
+    let on_a_triangle =
+        |block: &&Block| bearers(site, block).any(|it| site.parts[it.stance.part].shape == PartShape::Triangle);
+    let height = site.blocks.iter().map(Block::top).fold(0.0, f64::max);
+    let longest = site.parts.iter().map(|part| part.size.max()).fold(0.0, f64::max);
+    0.9 * symmetry(site) + 0.3 * bridges(site).min(1) as f64 + 0.3 * gables.count().min(1) as f64
+        - 0.3 * (strays + site.blocks.iter().filter(on_a_triangle).count()) as f64
         - 0.3 * storeys(site).abs_diff(4).saturating_sub(1) as f64
+        - if site.footing != Footing::Ground && height > SPINDLY * longest { 0.5 } else { 0.0 }
+}
+
+/// It stands on the table beside a base or a roof, or on such a part.
+fn is_off_footing(site: &Site, block: &Block) -> bool {
+    let slab = site.blocks.iter().find(|block| site.parts[block.stance.part].shape == PartShape::Slab);
+    slab.is_some_and(|slab| slab.stance.carries && slab.gaps(block).xy().max() > -LEVEL_ENOUGH)
 }
 
 /// Roughly the number of orders that it takes.

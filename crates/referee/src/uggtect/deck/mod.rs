@@ -100,7 +100,7 @@ fn next_monument(
                 return None;
             }
             let card = Card::new("", 0, centred(parts, site.placements()));
-            let is_good = is_playable(parts, &card.placements)
+            let is_good = is_playable(parts, &card.placements, site.footing)
                 && chosen.iter().all(|other| differ(parts, &card, &other.card) && differ(parts, &other.card, &card));
             is_good.then(|| Monument { card, kind: looks::kind(site), outline, difficulty: looks::difficulty(site) })
         })
@@ -108,9 +108,9 @@ fn next_monument(
 }
 
 /// It can be seen, is sturdy, and stays up at each stage, so that no part must be held while the next is placed.
-fn is_playable(parts: &[Part], placements: &[Placement]) -> bool {
+fn is_playable(parts: &[Part], placements: &[Placement], footing: Footing) -> bool {
     let bodies = bodies(parts, placements);
-    sight::can_be_checked(parts, placements, &bodies)
+    sight::can_be_checked(parts, placements, &bodies, footing.clear_sides())
         && withstands(&bodies, Margin::STURDY)
         && (2..bodies.len()).all(|stage| withstands(&bodies[..stage], Margin::CAREFUL))
 }

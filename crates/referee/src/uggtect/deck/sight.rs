@@ -9,8 +9,6 @@ use crate::uggtect::{Part, PartShape, Placement};
 const ELEVATIONS: [f64; 3] = [30.0, 42.0, 55.0];
 /// Sides looked from, evenly spread.
 const SIDES: u32 = 8;
-/// From how many of them, at each elevation, all parts must show. Any monument hides something from somewhere.
-const CLEAR_SIDES: usize = 6;
 /// The share of a part that must show for its pose to be found.
 const ENOUGH: f64 = 0.3;
 /// Millimetres: further than any monument reaches.
@@ -23,7 +21,8 @@ struct Patch {
     area: Vector3<f64>,
 }
 
-pub fn can_be_checked(parts: &[Part], placements: &[Placement], bodies: &[Body]) -> bool {
+/// Whether, at each elevation, all parts show from `clear_sides` of the eight sides.
+pub fn can_be_checked(parts: &[Part], placements: &[Placement], bodies: &[Body], clear_sides: usize) -> bool {
     let patches: Vec<Vec<Patch>> =
         placements.iter().zip(bodies).map(|(placed, body)| patches(&parts[placed.part], placed, body)).collect();
     ELEVATIONS.iter().all(|elevation| {
@@ -33,7 +32,7 @@ pub fn can_be_checked(parts: &[Part], placements: &[Placement], bodies: &[Body])
             let to_camera = Vector3::new(run * cos, run * sin, rise);
             (0..bodies.len()).any(|index| share_seen(index, &patches[index], bodies, &to_camera) < ENOUGH)
         };
-        (0..SIDES).filter(is_blocked).nth(SIDES as usize - CLEAR_SIDES).is_none()
+        (0..SIDES).filter(is_blocked).nth(SIDES as usize - clear_sides).is_none()
     })
 }
 

@@ -14,9 +14,8 @@ pub struct Body {
     pub directions: Vec<Vector3<f64>>,
     /// Stands for the weight, since wood and cardboard are about equally dense.
     pub volume: f64,
-    pub centre: Point3<f64>,
     pub centre_of_mass: Point3<f64>,
-    /// No point is further from the centre.
+    /// No point is further from the part's centre.
     pub reach: f64,
     /// A cylinder's axis and radius.
     pub round: Option<(Vector3<f64>, f64)>,
@@ -49,7 +48,6 @@ impl Body {
             faces: solid.faces,
             directions,
             volume: filled * part.size.product(),
-            centre: pose.translation.vector.into(),
             centre_of_mass: pose * Point3::new(0.0, 0.0, weight_height),
             reach: part.size.norm() / 2.0,
             round: (part.shape == PartShape::Cylinder).then(|| (pose * Vector3::z(), part.size.x / 2.0)),

@@ -2,7 +2,7 @@
 
 use nalgebra::{Unit, UnitQuaternion, Vector3};
 
-use super::{Body, Meeting};
+use super::{Body, Meeting, stands};
 use crate::uggtect::{Part, Placement, Pose};
 
 /// A tipping part is followed in steps of this many degrees, which then halve.
@@ -12,18 +12,40 @@ const HALVINGS: usize = 8;
 const MOST_STEPS: usize = 45;
 /// Tipping that lowers a part by fewer millimetres only takes up the slack between unequal posts.
 const WORTH_TIPPING: f64 = 0.3;
+/// A part that would land on fewer millimetres of another was meant to stand beside it.
+const GRAZE: f64 = 3.0;
 
-/// Builds a monument by dropping each part from above, in order. Only x and y of a position count. A part that
-/// lands off balance tips over, so a slab dropped over an edge becomes a ramp.
+/// Builds a monument by dropping each part from above, in order. Only x and y of a position count. If it would not
+/// stand, each part that lands off balance tips over, so a slab dropped over an edge becomes a ramp.
 pub fn drop_in_order(parts: &[Part], placements: &[Placement]) -> Vec<Placement> {
-    let mut built: Vec<Body> = Vec::new();
-    let drop = |placement: &Placement| {
-        let part = &parts[placement.part];
-        let pose = tipped(part, placement.pose, &built.iter().collect::<Vec<_>>());
-        built.push(Body::new(part, &pose));
-        Placement { part: placement.part, pose }
+    let build = |land: fn(&Part, Pose, &[&Body]) -> Pose| {
+        let mut built: Vec<Body> = Vec::new();
+        let drop = |placement: &Placement| {
+            let (part, below) = (&parts[placement.part], built.iter().collect::<Vec<_>>());
+            let pose = land(part, past_grazes(part, placement.pose, &below), &below);
+            built.push(Body::new(part, &pose));
+            Placement { part: placement.part, pose }
+        };
+        placements.iter().map(drop).collect::<Vec<_>>()
     };
-    placements.iter().map(drop).collect()
+    Some(build(lowered)).filter(|as_held| stands(parts, as_held)).unwrap_or_else(|| build(tipped))
+}
+
+/// `pose` slid off any part that it would land on by a mere sliver.
+fn past_grazes(part: &Part, mut pose: Pose, below: &[&Body]) -> Pose {
+    for _ in below {
+        let mut sunk = lowered(part, pose, below);
+        sunk.translation.z -= GRAZE;
+        let body = Body::new(part, &sunk);
+        let meetings = below.iter().map(|other| Meeting::of(&body, other));
+        let slides =
+            meetings.filter(|meeting| meeting.lift().is_some_and(|lift| lift > GRAZE - 1e-6)).map(|it| it.slide_out());
+        match slides.max_by(|a, b| a.norm().total_cmp(&b.norm())) {
+            Some(slide) if slide.norm() < GRAZE => pose.translation.vector += slide,
+            _ => break,
+        }
+    }
+    pose
 }
 
 /// `pose` at the height where the part rests on the table or on the highest of `below`.

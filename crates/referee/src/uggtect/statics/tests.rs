@@ -135,6 +135,16 @@ fn a_slab_dropped_over_an_edge_becomes_a_ramp() {
 }
 
 #[test]
+fn a_dropped_part_slides_off_a_sliver_and_an_overhang_keeps_its_counterweight() {
+    let parts = Part::default_set();
+    let beside = drop_in_order(&parts, &[at(YELLOW, [0.0; 3], UPRIGHT), at(GREEN, [18.0, 0.0, 0.0], UPRIGHT)]);
+    assert!((beside[1].pose.translation.vector - Vector3::new(20.0, 0.0, 30.0)).norm() < 1e-6);
+    let balanced =
+        [at(YELLOW, [0.0; 3], UPRIGHT), at(GREEN, [14.0, 0.0, 0.0], ALONG_X), at(BLUE, [-5.0, 0.0, 0.0], UPRIGHT)];
+    assert!((drop_in_order(&parts, &balanced)[2].pose.translation.z - 110.0).abs() < 1e-6);
+}
+
+#[test]
 fn cards_settle_for_other_sizes() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let made_for = Part::default_set();
