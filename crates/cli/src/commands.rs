@@ -44,10 +44,13 @@ enum Command {
 #[derive(Subcommand)]
 enum Scan {
     Board(crate::ubongo::scan::ScanBoard),
+    Monument(crate::uggtect::scan::ScanMonument),
 }
 
 #[derive(Subcommand)]
-enum Judge {}
+enum Judge {
+    Uggtect(crate::uggtect::judge::JudgeUggtect),
+}
 
 #[derive(Subcommand)]
 enum Replay {}
@@ -58,8 +61,11 @@ pub fn run(arguments: Arguments) -> Result<Report> {
         Command::Play(play) => crate::live::command::play(play, arguments.json),
         Command::Scan(scan) => match scan {
             Scan::Board(command) => command.run(stages),
+            Scan::Monument(command) => command.run(stages),
         },
-        Command::Judge(judge) => match judge {},
+        Command::Judge(judge) => match judge {
+            Judge::Uggtect(command) => command.run(stages),
+        },
         Command::Replay(replay) => match replay {},
         Command::Solve(command) => command.run(stages),
         Command::Deck(command) => command.run(),

@@ -2,3 +2,6 @@
 
 pub mod deck;
 pub mod drawing;
+pub mod judge;
+pub mod scan;
+mod sitting;

@@ -11,7 +11,7 @@ const YAW_STEPS: usize = 36;
 /// Most pairs of parts that are laid on each other as a start, which bounds the work for big sets.
 const MOST_ANCHORS: usize = 32;
 /// The best starts that are refined.
-const STARTS_REFINED: usize = 12;
+const STARTS_REFINED: usize = 8;
 const REFINE_STEPS: usize = 8;
 /// Share of a part's misfit that is its height. No slide mends that, and a fault below changes it.
 const HEIGHT_SHARE: f64 = 0.25;
@@ -52,8 +52,9 @@ struct Problem<'a> {
     scale_mm: f64,
 }
 
-/// `scale_mm` is the distance at which a part counts as half out of place.
-pub(super) fn align(parts: &[Part], wanted: &[Placement], found: &[Placement], scale_mm: f64) -> Alignment {
+/// The best ways of laying `wanted` on `found`, best first, and at least one. `scale_mm` is the distance at
+/// which a part counts as half out of place.
+pub(super) fn align(parts: &[Part], wanted: &[Placement], found: &[Placement], scale_mm: f64) -> Vec<Alignment> {
     let pairs: Vec<_> = (0..wanted.len())
         .flat_map(|w| (0..found.len()).map(move |f| (w, f)))
         .filter(|&(w, f)| parts[wanted[w].part].stands_in_for(&parts[found[f].part]))
@@ -73,12 +74,25 @@ pub(super) fn align(parts: &[Part], wanted: &[Placement], found: &[Placement], s
         }));
     }
     starts.sort_by(|a, b| a.misfit.total_cmp(&b.misfit));
-    starts
-        .into_iter()
-        .take(STARTS_REFINED)
-        .map(|start| (0..REFINE_STEPS).fold(start, |alignment, _| problem.refine(&alignment)))
-        .min_by(|a, b| a.misfit.total_cmp(&b.misfit))
-        .expect("there is always the start that moves nothing")
+    let refined = |start| (0..REFINE_STEPS).fold(start, |alignment, _| problem.refine(&alignment));
+    let mut best: Vec<_> = distinct(starts, 2.0 * scale_mm).into_iter().map(refined).collect();
+    best.sort_by(|a, b| a.misfit.total_cmp(&b.misfit));
+    distinct(best, scale_mm)
+}
+
+/// The first few alignments that differ from all before them.
+fn distinct(alignments: Vec<Alignment>, mm: f64) -> Vec<Alignment> {
+    let mut kept: Vec<Alignment> = Vec::new();
+    for alignment in alignments {
+        let same = |other: &Alignment| {
+            let between = other.table_from_card.inverse() * alignment.table_from_card;
+            between.translation.vector.norm() < mm && between.rotation.angle() < 1.5 * TAU / YAW_STEPS as f64
+        };
+        if kept.len() < STARTS_REFINED && !kept.iter().any(same) {
+            kept.push(alignment);
+        }
+    }
+    kept
 }
 
 impl Problem<'_> {

@@ -44,6 +44,8 @@ impl Tolerance {
 pub struct Comparison {
     /// The slide and turn that lays the card on the monument.
     pub table_from_card: Pose,
+    /// The next best slides and turns. They matter where hidden parts leave the rest symmetric.
+    pub other_alignments: Vec<Pose>,
     /// Differences beyond the tolerance.
     pub flaws: Vec<Flaw>,
     /// Differences too large to be fine and too small to be flaws.
@@ -88,7 +90,8 @@ fn mirror(placement: &Placement) -> Placement {
 }
 
 fn differences(parts: &[Part], wanted: &[Placement], found: &[Placement], tolerance: &Tolerance) -> Comparison {
-    let alignment = align(parts, wanted, found, tolerance.fine_mm / 2.0);
+    let alignments = align(parts, wanted, found, tolerance.fine_mm / 2.0);
+    let alignment = &alignments[0];
     let table_from_card = alignment.table_from_card;
     let (mut flaws, mut borderline) = (Vec::new(), Vec::new());
     let mut monument: Vec<Placement> =
@@ -140,5 +143,6 @@ fn differences(parts: &[Part], wanted: &[Placement], found: &[Placement], tolera
             flaws.push((FlawKind::Extra, Misplaced { part: unused.part, found: Some(unused.pose), wanted: None }));
         }
     }
-    Comparison { table_from_card, flaws: super::blame::fewest(parts, flaws, tolerance), borderline }
+    let other_alignments = alignments[1..].iter().map(|other| other.table_from_card).collect();
+    Comparison { table_from_card, other_alignments, flaws: super::blame::fewest(parts, flaws, tolerance), borderline }
 }

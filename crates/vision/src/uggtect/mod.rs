@@ -1,1 +1,52 @@
-//! Ugg-Tect: colour evidence, and the 3D pose of every part.
+//! Ugg-Tect: colour evidence, and the 3D pose of every part. docs/seeing-monuments.md has the method.
+
+mod assess;
+mod doubt;
+mod evidence;
+mod fit;
+mod judge;
+mod kit;
+mod locate;
+mod monument;
+mod picture;
+mod rivals;
+mod sight;
+mod slab_side;
+mod stage_pictures;
+mod study;
+mod viewpoint;
+mod window;
+
+use nalgebra::Point2;
+use tableref_referee::uggtect::{Part, Tolerance};
+
+pub use judge::{Judgement, judge};
+pub use monument::{FoundPart, Monument};
+
+use crate::{Camera, Error, Image, Result, Stages};
+
+/// What is known before a photo is looked at.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Setup {
+    /// Whatever of the lens and the table is not given here is found from the parts themselves.
+    pub camera: Option<Camera>,
+    /// The pixel at which the monument stands, where the photo may show several.
+    pub near: Option<Point2<f64>>,
+    /// How far a part may stray.
+    pub tolerance: Tolerance,
+}
+
+impl Setup {
+    fn camera_for(&self, photo: &Image) -> Result<Option<Camera>> {
+        let other_shape =
+            || Error::Processing("the camera was calibrated on pictures of another shape. Calibrate it again".into());
+        self.camera.map(|camera| camera.scaled_to(photo.size()).ok_or_else(other_shape)).transpose()
+    }
+}
+
+/// Finds the monument among spare parts and clutter, with no card, or gives `None` if no part is in view.
+pub fn scan(photo: &Image, parts: &[Part], setup: &Setup, stages: &Stages) -> Result<Option<Monument>> {
+    let kit = kit::Kit::new(parts);
+    Ok(study::Study::of(photo, &kit, setup, stages)?.map(|study| Monument::of(&study, study.readings.best())))
+}

@@ -1,0 +1,82 @@
+//! `tableref scan monument`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use serde::Serialize;
+use tableref_referee::uggtect::Part;
+use tableref_vision::Stages;
+use tableref_vision::uggtect::{FoundPart, scan};
+
+use super::sitting::{Sitting, colour_photo};
+use crate::report::{Report, Status};
+use crate::{files, save};
+
+/// Find an Ugg-Tect monument, and give the 3D pose of each part
+#[derive(Args)]
+#[command(after_help = "Example:\n  tableref scan monument table.jpg --camera camera.toml --picture seen.jpg")]
+pub struct ScanMonument {
+    photo: PathBuf,
+    #[command(flatten)]
+    sitting: Sitting,
+    /// Write the photo with the parts drawn on it
+    #[arg(long, value_name = "OUT")]
+    picture: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+pub struct PartJson {
+    name: String,
+    centre: [f64; 3],
+    rotation: [f64; 3],
+    visible: f64,
+    fit: f64,
+}
+
+#[derive(Serialize, Default)]
+struct ScanJson {
+    parts: Vec<PartJson>,
+    spares: Vec<PartJson>,
+}
+
+pub fn parts_json(found: &[FoundPart], parts: &[Part]) -> Vec<PartJson> {
+    // Adding zero turns -0 into 0.
+    let rounded = |value: f64| (value * 100.0).round() / 100.0 + 0.0;
+    let json = |found: &FoundPart| PartJson {
+        name: parts[found.placement.part].name.clone(),
+        centre: found.placement.pose.translation.vector.map(rounded).into(),
+        rotation: files::rotation_degrees(&found.placement.pose).map(rounded),
+        visible: rounded(found.visible),
+        fit: rounded(found.fit),
+    };
+    found.iter().map(json).collect()
+}
+
+impl ScanMonument {
+    pub fn run(self, stages: &Stages) -> Result<Report> {
+        let (parts, mut photo) = (self.sitting.parts()?, colour_photo(&self.photo)?);
+        let Some(monument) = scan(&photo, &parts, &self.sitting.setup([photo.size()])?, stages)? else {
+            let words = format!("{}: no monument was found. Show all of it, in good light.", self.photo.display());
+            return Report::new(Status::Unsure, words, &ScanJson::default());
+        };
+        if let Some(path) = &self.picture {
+            monument.draw(&mut photo, &parts, &[])?;
+            save::picture(path, &photo)?;
+        }
+        let json =
+            ScanJson { parts: parts_json(&monument.parts, &parts), spares: parts_json(&monument.spares, &parts) };
+        let mut words = String::new();
+        for (found, PartJson { centre: [x, y, z], rotation: [a, b, c], .. }) in monument.parts.iter().zip(&json.parts) {
+            words += &format!(
+                "The {} is at {x:.0}, {y:.0}, {z:.0} mm, turned {a:.0}, {b:.0}, {c:.0} degrees; {:.0}% of it is in view.\n",
+                parts[found.placement.part].title(),
+                100.0 * found.visible
+            );
+        }
+        words.extend(
+            monument.spares.iter().map(|spare| format!("The {} lies apart.\n", parts[spare.placement.part].title())),
+        );
+        Report::new(Status::Done, words, &json)
+    }
+}

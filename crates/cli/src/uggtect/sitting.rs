@@ -1,0 +1,52 @@
+//! The options that say which parts are on the table and which camera looks at them.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use clap::Args;
+use tableref_referee::uggtect::Part;
+use tableref_vision::Image;
+use tableref_vision::source::read_photo;
+use tableref_vision::uggtect::Setup;
+
+use crate::files;
+
+#[derive(Args)]
+pub struct Sitting {
+    /// The parts' sizes and colours [default: the six parts of the box, in assumed sizes]
+    #[arg(long, value_name = "PARTS")]
+    parts: Option<PathBuf>,
+    /// A camera file from `tableref calibrate` [default: find the camera from the parts]
+    #[arg(long, value_name = "CAMERA")]
+    camera: Option<PathBuf>,
+}
+
+impl Sitting {
+    pub fn parts(&self) -> Result<Vec<Part>> {
+        Ok(files::read_parts(self.parts.as_deref())?)
+    }
+
+    /// Refuses a camera file that does not suit pictures of each of these sizes.
+    pub fn setup(&self, sizes: impl IntoIterator<Item = [usize; 2]>) -> Result<Setup> {
+        let mut setup = Setup::default();
+        for size in sizes {
+            setup.camera = self.camera.as_deref().map(|path| files::read_camera_for(path, size)).transpose()?;
+        }
+        Ok(setup)
+    }
+}
+
+pub fn colour_photo(path: &Path) -> Result<Image> {
+    let photo = read_photo(path)?;
+    if photo.is_grey() {
+        bail!(
+            "{}: this photo is grey, and colour is needed to tell the parts apart. Take one in colour.",
+            path.display()
+        );
+    }
+    Ok(photo)
+}
+
+pub fn colour_photos(paths: &[PathBuf]) -> Result<Vec<Image>> {
+    paths.iter().map(|path| colour_photo(path)).collect()
+}

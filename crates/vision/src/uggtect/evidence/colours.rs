@@ -1,0 +1,53 @@
+//! Sorts pixels by paint. Each distinct colour is worked out once.
+
+use super::backdrop::Backdrop;
+use super::paint::{Paint, Tone};
+use super::plane::Plane;
+
+/// Low bits of a channel that are ignored. They are mostly noise.
+const DROPPED_BITS: u32 = 2;
+const KEPT_BITS: u32 = 8 - DROPPED_BITS;
+
+/// A picture as indices into a short list of colours.
+pub struct Palette {
+    pub indices: Plane<u32>,
+    pub tones: Vec<Tone>,
+    /// For each colour, from 0 if the table has it to 1 if it does not.
+    pub novelty: Vec<f32>,
+}
+
+impl Palette {
+    pub fn of(pixels: &Plane<[u8; 3]>) -> Self {
+        let mut known = vec![0u32; 1 << (3 * KEPT_BITS)];
+        let mut tones = Vec::new();
+        let indices = pixels.map(|pixel| {
+            let coarse = pixel.map(|channel| channel >> DROPPED_BITS);
+            let slot = &mut known[coarse.iter().fold(0, |key, &channel| (key << KEPT_BITS) | usize::from(channel))];
+            if *slot == 0 {
+                tones.push(Tone::of(coarse.map(|channel| (f32::from(channel) + 0.4) * (1 << DROPPED_BITS) as f32)));
+                *slot = tones.len() as u32;
+            }
+            *slot - 1
+        });
+        let backdrop = Backdrop::learn(pixels);
+        let novelty = tones.iter().map(|tone| backdrop.novelty(tone)).collect();
+        Self { indices, tones, novelty }
+    }
+
+    /// For each colour, how well it suits `paint`.
+    pub fn suiting(&self, paint: &Paint) -> Vec<f32> {
+        self.tones.iter().map(|tone| paint.suits(tone)).collect()
+    }
+
+    /// Spreads a value for each colour over the picture.
+    pub fn plane<T: Copy>(&self, values: &[T]) -> Plane<T> {
+        self.indices.map(|&index| values[index as usize])
+    }
+
+    /// The level of the brightest things in the picture, leaving out glints.
+    pub fn bright_level(&self) -> f32 {
+        let mut levels: Vec<_> =
+            self.indices.values.iter().step_by(7).map(|&index| self.tones[index as usize].level).collect();
+        super::plane::quantile(&mut levels, 0.995).unwrap_or_default()
+    }
+}

@@ -1,0 +1,113 @@
+//! What the pixels say, before any part is placed: soft colour likelihoods and oriented edges.
+//!
+//! Every score in the fit is in one unit: a pixel's length of model edge that lies on a clear image edge.
+
+mod backdrop;
+mod colours;
+mod edges;
+mod paint;
+mod plane;
+
+use rayon::prelude::*;
+
+pub use colours::Palette;
+pub use edges::{Across, Edges};
+pub use paint::{Paint, Tone};
+pub use plane::{Plane, quantile, ramp};
+
+use super::kit::Kit;
+
+/// Score of a pixel that has a part's hue and is not the table's colour.
+const HUED_PIXEL: f32 = 0.12;
+/// The same for white and grey, which paper, glare and shadow also show.
+const NEUTRAL_PIXEL: f32 = 0.07;
+/// Score of a pixel, put inside a part, that has the table's colour and not the part's.
+const TABLE_PIXEL: f32 = -0.12;
+/// The same for a pixel of another part's colour. That part may be in front, and not found yet.
+const OTHER_PART_PIXEL: f32 = -0.05;
+/// The same for a pixel that is neither table nor part, such as a hand.
+const FOREIGN_PIXEL: f32 = -0.025;
+/// The same for a pixel that may be either the table or the part.
+const AMBIGUOUS_PIXEL: f32 = -0.008;
+/// Added for a clear edge at the pixel, since a part's faces are plain.
+const EDGE_INSIDE: f32 = -0.12;
+
+/// The evidence for one paint.
+pub struct Layer {
+    pub paint: Paint,
+    /// From 0 to 255: whether the pixel may be this paint.
+    pub own: Plane<u8>,
+    /// What each pixel adds to the score of a part that covers it.
+    pub gain: Plane<f32>,
+    /// `gain` summed along each row, with a leading zero.
+    sums: Plane<f32>,
+}
+
+pub struct Evidence {
+    pub pixels: Plane<[u8; 3]>,
+    pub palette: Palette,
+    pub edges: Edges,
+    /// One for each of the kit's paints.
+    pub layers: Vec<Layer>,
+}
+
+impl Evidence {
+    pub fn gather(pixels: Plane<[u8; 3]>, kit: &Kit) -> Self {
+        let palette = Palette::of(&pixels);
+        let novelty: Vec<_> = palette.novelty.iter().map(|novelty| (novelty * 255.0) as u8).collect();
+        let edges = Edges::find(&pixels, &palette.plane(&novelty));
+        let paints = kit.expected_paints(palette.bright_level());
+        let mut evidence = Self { pixels, palette, edges, layers: Vec::new() };
+        evidence.repaint(&paints);
+        evidence
+    }
+
+    pub fn repaint(&mut self, paints: &[Paint]) {
+        let suiting: Vec<_> = paints.iter().map(|paint| self.palette.suiting(paint)).collect();
+        let any_paint: Vec<_> = (0..self.palette.tones.len())
+            .map(|colour| suiting.iter().map(|suits| suits[colour]).fold(0.0, f32::max))
+            .collect();
+        self.layers =
+            paints.par_iter().zip(&suiting).map(|(paint, suits)| self.layer(*paint, suits, &any_paint)).collect();
+    }
+
+    fn layer(&self, paint: Paint, suits: &[f32], any_paint: &[f32]) -> Layer {
+        let found = if paint.is_neutral() { NEUTRAL_PIXEL } else { HUED_PIXEL };
+        let mix = |no: f32, yes: f32, share: f32| no + (yes - no) * share;
+        let (own, gain): (Vec<u8>, Vec<f32>) = (suits.iter().zip(&self.palette.novelty).zip(any_paint))
+            .map(|((&suits, &novelty), &any_paint)| {
+                let unsuited = mix(TABLE_PIXEL, mix(FOREIGN_PIXEL, OTHER_PART_PIXEL, any_paint), novelty);
+                (
+                    (255.0 * suits * mix(0.4, 1.0, novelty)) as u8,
+                    mix(unsuited, mix(AMBIGUOUS_PIXEL, found, novelty), suits),
+                )
+            })
+            .unzip();
+        let mut gain = self.palette.plane(&gain);
+        for (gain, Across([x, y])) in gain.values.iter_mut().zip(&self.edges.0.values) {
+            *gain += EDGE_INSIDE * (x * x + y * y);
+        }
+        let mut sums = Plane::new(gain.width + 1, gain.height);
+        for (sums, gains) in sums.values.chunks_exact_mut(gain.width + 1).zip(gain.values.chunks_exact(gain.width)) {
+            let mut sum = 0.0;
+            for (slot, gain) in sums[1..].iter_mut().zip(gains) {
+                sum += gain;
+                *slot = sum;
+            }
+        }
+        Layer { paint, own: self.palette.plane(&own), gain, sums }
+    }
+}
+
+impl Layer {
+    /// The gain of row `y` between two columns, which may be fractions or lie outside the picture.
+    pub fn span_gain(&self, y: usize, [left, right]: [f32; 2]) -> f32 {
+        let sums = self.sums.row(y);
+        let up_to = |x: f32| {
+            let x = (x + 0.5).clamp(0.0, self.gain.width as f32 - 1e-3);
+            let column = x as usize;
+            sums[column] + (sums[column + 1] - sums[column]) * (x - column as f32)
+        };
+        up_to(right) - up_to(left)
+    }
+}

@@ -1,0 +1,170 @@
+//! How well a colour suits a part's paint, under an unknown lamp.
+
+use nalgebra::{Vector2, Vector3};
+use tableref_referee::uggtect::Part;
+
+use super::plane::{quantile, ramp};
+
+/// Grey levels added before a ratio is taken, so that noise in the dark has no colour.
+const DARK_LEVELS: f32 = 10.0;
+/// Degrees of hue over which a paint fades out beyond its range.
+const HUE_FADE: f32 = 10.0;
+/// Saturation over which a paint fades out below its least.
+const SATURATION_FADE: f32 = 0.14;
+/// The tints that cold and warm lamps give to grey after a webcam's white balance.
+const LAMP_TINTS: [[f32; 2]; 2] = [[-0.11, 0.08], [0.11, -0.27]];
+/// Tint within which a colour is surely neutral, and beyond which it surely is not.
+const NEUTRAL_TINT: [f32; 2] = [0.07, 0.17];
+/// Measured paint with less saturation than this is white, grey or black.
+const LEAST_HUED_SATURATION: f32 = 0.25;
+
+/// Colour words: the middle hue and half the range in degrees, and the least saturation.
+const HUED_WORDS: [(&[&str], [f32; 3]); 10] = [
+    (&["red"], [0.0, 15.0, 0.42]),
+    (&["orange"], [26.0, 10.0, 0.55]),
+    (&["yellow", "gold"], [48.0, 16.0, 0.46]),
+    (&["green", "lime"], [122.0, 43.0, 0.3]),
+    (&["turquoise", "cyan", "teal"], [180.0, 18.0, 0.3]),
+    (&["blue", "navy"], [218.0, 26.0, 0.33]),
+    (&["purple", "violet"], [277.0, 25.0, 0.25]),
+    (&["pink", "magenta"], [332.0, 24.0, 0.2]),
+    (&["brown"], [24.0, 14.0, 0.35]),
+    (&["wood", "natural", "beige", "cream"], [36.0, 12.0, 0.2]),
+];
+
+/// A pixel's colour, in the terms that shading changes least.
+#[derive(Clone, Copy, Debug)]
+pub struct Tone {
+    /// Logarithms of red over green, and of blue over green.
+    pub tint: Vector2<f32>,
+    /// Logarithm of the brightest channel.
+    pub level: f32,
+    hue: f32,
+    saturation: f32,
+}
+
+impl Tone {
+    pub fn of([blue, green, red]: [f32; 3]) -> Self {
+        let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
+        let range = (most - least).max(1e-3);
+        let sixths = if most == red {
+            (green - blue) / range
+        } else if most == green {
+            2.0 + (blue - red) / range
+        } else {
+            4.0 + (red - green) / range
+        };
+        let [blue, green, red] = [blue, green, red].map(|channel| (channel + DARK_LEVELS).ln());
+        Self {
+            tint: Vector2::new(red - green, blue - green),
+            level: red.max(green).max(blue),
+            hue: sixths * 60.0,
+            saturation: range / (most + DARK_LEVELS),
+        }
+    }
+
+    pub fn vector(&self) -> Vector3<f32> {
+        self.tint.push(self.level)
+    }
+}
+
+/// The colours that one paint may show.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Paint {
+    Hued {
+        hue: f32,
+        half_range: f32,
+        least_saturation: f32,
+    },
+    /// White, grey or black: a tint between the two given, and a level between the two given.
+    Neutral {
+        tints: [Vector2<f32>; 2],
+        levels: [f32; 2],
+    },
+    /// A word that we do not know: anything that is not the table.
+    Any,
+}
+
+fn hue_offset(hue: f32, from: f32) -> f32 {
+    (hue - from + 540.0).rem_euclid(360.0) - 180.0
+}
+
+impl Paint {
+    /// What to expect of a part in a picture whose brightest things are at level `bright`.
+    pub fn expected(part: &Part, bright: f32) -> Self {
+        let neutral = |low: f32, high: f32| Self::Neutral {
+            tints: LAMP_TINTS.map(Vector2::from),
+            levels: [bright + low, bright + high],
+        };
+        let word = part.colour.rsplit([' ', '-', '_']).next().unwrap_or_default();
+        let by_word = match word {
+            "white" => neutral(-0.75, 9.0),
+            "grey" | "silver" => neutral(-9.0, 9.0),
+            "black" => neutral(-9.0, -1.0),
+            _ => (HUED_WORDS.iter().find(|(words, _)| words.contains(&word))).map_or(
+                Self::Any,
+                |&(_, [hue, half_range, least_saturation])| Self::Hued { hue, half_range, least_saturation },
+            ),
+        };
+        // A word allows for any lamp, so measured paint overrules it only where the two disagree.
+        match part.paint.map(|[red, green, blue]| Tone::of([blue, green, red].map(f32::from))) {
+            Some(tone) if by_word == Self::Any || by_word.suits(&tone) < 0.5 => {
+                if tone.saturation < LEAST_HUED_SATURATION {
+                    return if matches!(by_word, Self::Neutral { .. }) { by_word } else { neutral(-9.0, 9.0) };
+                }
+                Self::Hued { hue: tone.hue, half_range: 18.0, least_saturation: 0.7 * tone.saturation }
+            }
+            _ => by_word,
+        }
+    }
+
+    /// From 0 to 1.
+    pub fn suits(&self, tone: &Tone) -> f32 {
+        match *self {
+            Self::Hued { hue, half_range, least_saturation } => {
+                ramp(hue_offset(tone.hue, hue).abs(), half_range + HUE_FADE, half_range)
+                    * ramp(tone.saturation, least_saturation - SATURATION_FADE, least_saturation)
+            }
+            Self::Neutral { tints: [from, to], levels: [low, high] } => {
+                let along =
+                    ((tone.tint - from).dot(&(to - from)) / (to - from).norm_squared().max(1e-9)).clamp(0.0, 1.0);
+                let stray = (tone.tint - from.lerp(&to, along)).norm();
+                // Shadow darkens a paint much further than light brightens it.
+                ramp(stray, NEUTRAL_TINT[1], NEUTRAL_TINT[0])
+                    * ramp(tone.level, low - 0.7, low)
+                    * ramp(tone.level, high + 0.3, high)
+            }
+            Self::Any => 0.7,
+        }
+    }
+
+    pub fn is_neutral(&self) -> bool {
+        matches!(self, Self::Neutral { .. })
+    }
+
+    /// This paint as it looks in one picture, given the pixels of parts that were found there.
+    pub fn fitted_to(&self, tones: &[Tone]) -> Self {
+        let share = |value: &dyn Fn(&Tone) -> f32, share: f32| {
+            quantile(&mut tones.iter().map(value).collect::<Vec<_>>(), share).unwrap_or_default()
+        };
+        match *self {
+            Self::Hued { hue, least_saturation, .. } => {
+                let [low, high] = [0.1, 0.9].map(|at| share(&|tone| hue_offset(tone.hue, hue), at));
+                let saturation = share(&|tone| tone.saturation, 0.15);
+                Self::Hued {
+                    hue: hue + (low + high) / 2.0,
+                    half_range: (high - low) / 2.0 + HUE_FADE,
+                    least_saturation: (0.8 * saturation).min(least_saturation + SATURATION_FADE),
+                }
+            }
+            Self::Neutral { .. } => {
+                // From cool to warm, since lit and shaded faces differ that way.
+                let tint =
+                    |red: f32| Vector2::new(share(&|tone| tone.tint.x, red), share(&|tone| tone.tint.y, 1.0 - red));
+                let levels = [share(&|tone| tone.level, 0.2) - 0.1, share(&|tone| tone.level, 0.8) + 0.1];
+                Self::Neutral { tints: [tint(0.2), tint(0.8)], levels }
+            }
+            Self::Any => Self::Any,
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! What physics says about a scene: parts rest on something, and do not pass through each other.
+//! Costs are in the unit of the evidence, and lengths in shares of the kit's thickness.
+
+use std::f64::consts::TAU;
+
+use nalgebra::Vector3;
+use tableref_referee::uggtect::PartShape;
+
+use super::piece::Piece;
+use crate::uggtect::kit::Kit;
+
+/// Cost of a part with nothing under it. It is finite, since its support may be out of sight.
+pub const FLOATING: f32 = 55.0;
+/// Cost of a part that would topple off what it touches. Another support may be out of sight.
+const TOPPLING: f32 = 30.0;
+/// Cost of balancing on a ridge or on a lying cylinder.
+const BALANCING: f32 = 25.0;
+/// Cost of a ramp, which is rarer than a level slab and has one more freedom to fit noise with.
+const SLOPING: f32 = 15.0;
+/// Cost of an overlap as deep as a part is thick.
+const OVERLAP: f32 = 220.0;
+/// A gap or overlap up to this is the error of measuring.
+const SLACK: f64 = 0.08;
+/// A part's centre this far beyond its supports surely topples.
+const TOPPLES_AT: f64 = 0.5;
+/// Directions in which the centre is checked against the supports.
+const DIRECTIONS: usize = 12;
+
+/// The cost of two parts with `gap` millimetres between them.
+pub fn overlap_cost(kit: &Kit, gap: f64) -> f32 {
+    OVERLAP * (-gap / kit.thickness - SLACK).clamp(0.0, 1.0) as f32
+}
+
+/// The cost of `piece` staying where it is, among `others`, each with its gap to the piece.
+pub fn standing_cost<'a>(kit: &Kit, piece: &Piece, others: impl Iterator<Item = (&'a Piece, f64)> + Clone) -> f32 {
+    let (bottom, slack) = (piece.bottom(kit), SLACK * kit.thickness);
+    if bottom < -slack {
+        return FLOATING + overlap_cost(kit, bottom);
+    }
+    let supports = (others.clone())
+        .filter(|(other, gap)| {
+            *gap < slack && (other.top(kit) - bottom).abs() < slack / 2.0 && other.hinge(kit).is_none()
+        })
+        .map(|(other, _)| other);
+    let on_table = bottom < slack / 2.0;
+    if !on_table && supports.clone().next().is_none() {
+        return FLOATING;
+    }
+    if piece.hinge(kit).is_some() {
+        let props =
+            others.filter(|(other, _)| other.bottom(kit) < piece.top(kit) && other.top(kit) > bottom + 2.0 * slack);
+        let below = |other: &Piece| {
+            let up = piece.pose.rotation * Vector3::z();
+            (other.centre() - piece.centre()).dot(&up) * up.z < 0.0
+        };
+        let gap = props.filter(|(other, _)| below(other)).map(|(_, gap)| gap).fold(f64::MAX, f64::min);
+        return SLOPING + TOPPLING * share(gap / kit.thickness - SLACK, TOPPLES_AT);
+    }
+    if on_table {
+        return 0.0;
+    }
+    let overhang = (0..DIRECTIONS)
+        .map(|index| {
+            let (sin, cos) = (TAU * index as f64 / DIRECTIONS as f64).sin_cos();
+            let direction = Vector3::new(cos, sin, 0.0);
+            let furthest = supports.clone().map(|support| support.reach(kit, direction)).fold(f64::MIN, f64::max);
+            piece.centre().coords.dot(&direction) - furthest
+        })
+        .fold(0.0, f64::max);
+    let balances = supports.clone().count() == 1 && !supports.clone().any(|support| has_flat_top(kit, support));
+    TOPPLING * share(overhang / kit.thickness - SLACK, TOPPLES_AT) + if balances { BALANCING } else { 0.0 }
+}
+
+fn share(value: f64, of: f64) -> f32 {
+    (value / of).clamp(0.0, 1.0) as f32
+}
+
+fn has_flat_top(kit: &Kit, piece: &Piece) -> bool {
+    let up = piece.pose.rotation.inverse_transform_vector(&Vector3::z());
+    match kit.kinds[piece.kind].part.shape {
+        PartShape::Cylinder | PartShape::Slab => up.z.abs() > 0.9,
+        PartShape::Triangle => up.y.abs() > 0.9,
+        _ => true,
+    }
+}

@@ -1,0 +1,144 @@
+//! The pieces worth considering, and which of them go together before any has a depth.
+
+use rayon::prelude::*;
+
+use super::ground::Anchor;
+use super::leftover::CoarseEdges;
+use super::piece::Piece;
+use super::propose::{Stage, propose};
+use super::scene::PART_COST;
+use super::sprite::Sprite;
+use super::{Fit, Pinhole};
+use crate::uggtect::window::PART_PIXELS;
+
+/// Anchors nearer than this many pixels and radians, and this share of their depth, are one.
+const SAME_ANCHOR: (f64, f64, f64) = (1.5, 0.1, 0.04);
+/// Parts longer than this many pixels are looked for on the coarser grid.
+const LONG_PART: f64 = 4.5 * PART_PIXELS;
+/// Most rounds of exchanging pieces. Two or three are enough.
+const MOST_EXCHANGES: usize = 24;
+
+/// The picture's edges on the grids for small and for long parts.
+pub struct Grids([CoarseEdges; 2]);
+
+impl Grids {
+    pub fn of(fit: Fit) -> Self {
+        Self(rayon::join(|| CoarseEdges::of(fit, 2), || CoarseEdges::of(fit, 4)).into())
+    }
+
+    pub fn propose(&self, fit: Fit, stage: &Stage, kind: usize, placed: &[&Sprite], count: usize) -> Vec<(f32, Piece)> {
+        let pixels = fit.kit.kinds[kind].part.size.max() * stage.camera.focal / stage.camera.depth(&stage.through);
+        propose(fit, stage, &self.0[usize::from(pixels > LONG_PART)], kind, placed, count)
+    }
+}
+
+/// Anchors that were fitted under one camera.
+pub struct Pool {
+    pub camera: Pinhole,
+    pub anchors: Vec<Anchor>,
+}
+
+/// What `sprite` adds to `others`, if each overlap is resolved in the way that suits best.
+pub fn hopeful_gain<'a>(fit: Fit, sprite: &Sprite, others: impl Iterator<Item = &'a Sprite>) -> f32 {
+    let loss = |other: &Sprite| sprite.loss_behind(fit, other).min(other.loss_behind(fit, sprite));
+    sprite.alone - PART_COST - others.filter(|other| sprite.may_meet(other)).map(loss).sum::<f32>()
+}
+
+impl Pool {
+    /// Fits rough pieces, and keeps those that are new.
+    pub fn add(&mut self, fit: Fit, rough: Vec<Piece>) {
+        let camera = self.camera;
+        let fitted: Vec<_> = rough.into_par_iter().map(|piece| Anchor::fitted(fit, &camera, piece)).collect();
+        for anchor in fitted {
+            let (centre, (pixels, radians, depth)) = (anchor.piece().centre(), SAME_ANCHOR);
+            let twin = self.anchors.iter().position(|other| {
+                anchor.piece().is_like(fit.kit, other.piece(), depth * camera.depth(&centre), radians)
+                    && (camera.project(&centre) - camera.project(&other.piece().centre())).norm() < pixels
+            });
+            match twin {
+                Some(twin) if self.anchors[twin].sprite.alone >= anchor.sprite.alone => {}
+                Some(twin) => self.anchors[twin] = anchor,
+                None if is_plausible(fit, anchor.piece()) => self.anchors.push(anchor),
+                None => {}
+            }
+        }
+    }
+
+    /// The same anchors under a camera that differs a little, or over evidence that has changed.
+    pub fn seen_anew(&self, fit: Fit, camera: Pinhole) -> Self {
+        Self {
+            camera,
+            anchors: self.anchors.iter().map(|anchor| anchor.seen_anew(fit, &self.camera, &camera)).collect(),
+        }
+    }
+
+    /// A set of anchors that explains much, found by adding or exchanging one at a time, and its score.
+    pub fn explain(&self, fit: Fit) -> (Vec<&Anchor>, f32) {
+        let (mut chosen, mut score) = (Vec::<&Anchor>::new(), 0.0);
+        for _ in 0..MOST_EXCHANGES + fit.kit.kinds.iter().map(|kind| kind.members.len()).sum::<usize>() {
+            let moves = self.moves(fit, &chosen);
+            let Some(best) = moves.into_iter().filter(|one| one.gain > 1.0).max_by(|a, b| a.gain.total_cmp(&b.gain))
+            else {
+                break;
+            };
+            score += best.gain;
+            chosen = best.applied_to(&chosen);
+        }
+        (chosen, score)
+    }
+
+    /// Each way of changing `chosen` by one anchor of the pool, with what it may gain.
+    pub fn moves<'a>(&'a self, fit: Fit, chosen: &[&Anchor]) -> Vec<Move<'a>> {
+        let without = |leaving: Vec<usize>| {
+            (0..chosen.len()).filter(move |index| !leaving.contains(index)).map(|index| &chosen[index].sprite)
+        };
+        let worth: Vec<_> =
+            (0..chosen.len()).map(|index| hopeful_gain(fit, &chosen[index].sprite, without(vec![index]))).collect();
+        let mut moves: Vec<_> =
+            (0..chosen.len()).map(|index| Move { leaving: vec![index], joining: None, gain: -worth[index] }).collect();
+        for anchor in &self.anchors {
+            let kind = anchor.piece().kind;
+            let overlap = |other: &&Anchor| {
+                anchor.sprite.alone - PART_COST - hopeful_gain(fit, &anchor.sprite, [&other.sprite].into_iter())
+            };
+            let overlaps: Vec<f32> = chosen.iter().map(overlap).collect();
+            let alike: Vec<_> = (0..chosen.len()).filter(|&index| chosen[index].piece().kind == kind).collect();
+            let mut departures: Vec<Vec<usize>> = alike.iter().map(|&index| vec![index]).collect();
+            if alike.len() < fit.kit.kinds[kind].members.len() {
+                departures.push(Vec::new());
+            }
+            // It may also take the place of a piece of another kind, which has the same colour.
+            let rivals = (0..chosen.len())
+                .filter(|&index| !alike.contains(&index) && overlaps[index] > worth[index].max(PART_COST) / 3.0);
+            let with_rivals: Vec<_> = rivals
+                .flat_map(|rival| departures.iter().map(move |leaving| [&leaving[..], &[rival]].concat()))
+                .collect();
+            for leaving in departures.into_iter().chain(with_rivals) {
+                let change = |index: usize| if leaving.contains(&index) { worth[index] } else { overlaps[index] };
+                let gain = anchor.sprite.alone - PART_COST - (0..chosen.len()).map(change).sum::<f32>();
+                moves.push(Move { leaving, joining: Some(anchor), gain });
+            }
+        }
+        moves
+    }
+}
+
+/// A piece that a fit has sunk deep into the table is a picture of something else.
+fn is_plausible(fit: Fit, piece: &Piece) -> bool {
+    fit.usual_focal.is_some() || piece.bottom(fit.kit) > -4.0 * fit.kit.thickness
+}
+
+/// A small change to a set of anchors.
+pub struct Move<'a> {
+    /// Indices into the set.
+    pub leaving: Vec<usize>,
+    pub joining: Option<&'a Anchor>,
+    pub gain: f32,
+}
+
+impl<'a> Move<'a> {
+    pub fn applied_to(&self, chosen: &[&'a Anchor]) -> Vec<&'a Anchor> {
+        let staying = (0..chosen.len()).filter(|index| !self.leaving.contains(index)).map(|index| chosen[index]);
+        staying.chain(self.joining).collect()
+    }
+}

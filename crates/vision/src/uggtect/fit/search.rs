@@ -1,0 +1,158 @@
+//! The search for the scenes that explain a picture: propose pieces where evidence is left over, try
+//! each in a whole scene that stands, and keep every scene that comes near the best.
+
+use nalgebra::Point3;
+use rayon::prelude::*;
+
+use super::ground::{Anchor, ground};
+use super::piece::Piece;
+use super::pool::{Grids, Move, Pool};
+use super::propose::Stage;
+use super::refine::refine_scene;
+use super::scene::{Scene, middle};
+use super::sprite::Sprite;
+use super::{Fit, Pinhole};
+
+/// Rough pieces fitted for each part of the set, in each round.
+const PROPOSALS: usize = 8;
+/// A move is tried if it may lose no more than this, since standing better can make up for it.
+const HOPELESS_LOSS: f32 = 60.0;
+/// Most moves tried in one sweep, for each part that they concern.
+const MOVES_PER_PART: usize = 3;
+const MOST_SWEEPS: usize = 8;
+/// A scene must be better by this much to be worth another sweep.
+const WORTHWHILE: f32 = 3.0;
+/// Ways of standing the best scene's own pieces that are tried.
+const REGROUNDINGS: usize = 4;
+/// Scenes further than this below the best are forgotten.
+const KEPT_MARGIN: f32 = 150.0;
+
+/// The scenes that were tried, best first. There is always at least one.
+pub struct Readings(Vec<Scene>);
+
+impl Readings {
+    pub fn starting_with(scene: Scene) -> Self {
+        Self(vec![scene])
+    }
+
+    pub fn best(&self) -> &Scene {
+        &self.0[0]
+    }
+
+    pub fn all(&self) -> &[Scene] {
+        &self.0
+    }
+
+    /// Adds scenes, and says whether one is clearly the new best.
+    pub fn extend(&mut self, scenes: Vec<Scene>) -> bool {
+        let before = self.best().score;
+        self.0.extend(scenes.into_iter().filter(|scene| scene.score.is_finite()));
+        self.0.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let best = self.best().score;
+        self.0.retain(|scene| scene.score > best - KEPT_MARGIN);
+        best > before + WORTHWHILE
+    }
+}
+
+/// Rough pieces of every kind, with nothing explained yet.
+pub fn first_proposals(fit: Fit, grids: &Grids, stage: &Stage, each: usize) -> Vec<Piece> {
+    let of_kind = |kind: usize| grids.propose(fit, stage, kind, &[], each * fit.kit.kinds[kind].members.len());
+    (0..fit.kit.kinds.len()).into_par_iter().flat_map_iter(of_kind).map(|(_, piece)| piece).collect()
+}
+
+/// A first scene, for a monument somewhere near `through`, and the pool that it was chosen from.
+pub fn first_scene(fit: Fit, grids: &Grids, camera: Pinhole, through: Point3<f64>) -> (Scene, Pool) {
+    let mut pool = Pool { camera, anchors: Vec::new() };
+    pool.add(fit, first_proposals(fit, grids, &Stage { camera, through }, PROPOSALS));
+    let mut readings = Readings::starting_with(Scene::new(fit, camera, Vec::new()));
+    readings.extend(stand(fit, &camera, &pool.explain(fit).0, REGROUNDINGS));
+    (readings.best().clone(), pool)
+}
+
+/// Whole scenes, refined, from the best `count` ways of standing the anchors.
+pub fn stand(fit: Fit, camera: &Pinhole, anchors: &[&Anchor], count: usize) -> Vec<Scene> {
+    ground(fit, camera, anchors, count).into_iter().map(|pieces| refine_scene(fit, *camera, pieces)).collect()
+}
+
+/// Rough pieces for each part that the scene lacks, and in place of each that it has, where `wanted`.
+pub fn further_proposals(
+    fit: Fit,
+    grids: &Grids,
+    scene: &Scene,
+    wanted: impl Fn(usize) -> bool,
+    fallback: Point3<f64>,
+) -> Vec<Piece> {
+    let sprites = scene.layout(fit).sprites;
+    let seen: Vec<_> = sprites.iter().map(|sprite| sprite.piece).collect();
+    let mut depths = seen.clone();
+    depths.sort_by(|a, b| scene.camera.depth(&a.centre()).total_cmp(&scene.camera.depth(&b.centre())));
+    // Spare parts may lie much nearer or further than the monument.
+    let trimmed = depths.len() / 4;
+    let stage =
+        Stage { camera: scene.camera, through: middle(&depths[trimmed..depths.len() - trimmed]).unwrap_or(fallback) };
+    let lacking = (0..fit.kit.kinds.len())
+        .filter(|&kind| seen.iter().filter(|piece| piece.kind == kind).count() < fit.kit.kinds[kind].members.len())
+        .map(|kind| (kind, None));
+    let replaced = (0..seen.len()).filter(|&index| wanted(index)).map(|index| (seen[index].kind, Some(index)));
+    let searches: Vec<_> = lacking.chain(replaced).collect();
+    let search = |(kind, leaving): (usize, Option<usize>)| {
+        let placed: Vec<&Sprite> =
+            (0..sprites.len()).filter(|&index| Some(index) != leaving).map(|index| &sprites[index]).collect();
+        grids.propose(fit, &stage, kind, &placed, PROPOSALS)
+    };
+    searches.into_par_iter().flat_map_iter(search).map(|(_, piece)| piece).collect()
+}
+
+/// Changes the best scene by one piece of the pool at a time, for as long as that helps. Says whether it did.
+pub fn improve(fit: Fit, readings: &mut Readings, pool: &Pool) -> bool {
+    let mut tried: Vec<(Vec<usize>, Option<*const Anchor>)> = Vec::new();
+    let mut improved = false;
+    for _ in 0..MOST_SWEEPS {
+        let best = readings.best().clone();
+        let camera = pool.camera;
+        let own: Vec<_> =
+            best.pieces.iter().map(|piece| Anchor::at(fit, &camera, carried(piece, &best.camera, &camera))).collect();
+        let chosen: Vec<_> = own.iter().collect();
+        let mut moves = pool.moves(fit, &chosen);
+        moves.retain(|one| one.gain > -HOPELESS_LOSS && !changes_nothing(fit, &camera, one, &chosen));
+        moves.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+
+        let mut counts = vec![0; fit.kit.kinds.len()];
+        let mut trials = vec![(chosen.clone(), REGROUNDINGS)];
+        for one in moves {
+            let kinds: Vec<_> = one.leaving.iter().map(|&index| best.pieces[index].kind).collect();
+            let kind = one.joining.map_or_else(|| kinds[0], |anchor| anchor.piece().kind);
+            let key = (kinds, one.joining.map(std::ptr::from_ref));
+            // A move that failed is worth another try only if it promises a gain in the changed scene.
+            if counts[kind] < MOVES_PER_PART * fit.kit.kinds[kind].members.len()
+                && (one.gain > WORTHWHILE || !tried.contains(&key))
+            {
+                counts[kind] += 1;
+                tried.push(key);
+                trials.push((one.applied_to(&chosen), 1));
+            }
+        }
+        if !readings
+            .extend(trials.par_iter().flat_map_iter(|(anchors, count)| stand(fit, &camera, anchors, *count)).collect())
+        {
+            break;
+        }
+        improved = true;
+    }
+    improved
+}
+
+/// Whether a move only exchanges a piece for one that looks the same.
+fn changes_nothing(fit: Fit, camera: &Pinhole, one: &Move, chosen: &[&Anchor]) -> bool {
+    let (Some(joining), [leaving]) = (one.joining.map(Anchor::piece), &one.leaving[..]) else { return false };
+    let leaving = chosen[*leaving].piece();
+    joining.is_like(fit.kit, leaving, fit.kit.thickness, 0.08)
+        && (camera.project(&joining.centre()) - camera.project(&leaving.centre())).norm() < 1.2
+}
+
+/// The piece that looks under camera `to` as `piece` does under `from`, if the two differ little.
+pub fn carried(piece: &Piece, from: &Pinhole, to: &Pinhole) -> Piece {
+    let centre = piece.centre();
+    let moved = to.eye() + to.ray(from.project(&centre)) * from.depth(&centre) * to.focal / from.focal;
+    piece.shifted(moved - centre)
+}

@@ -1,0 +1,113 @@
+//! A monument as it was seen: the pose of each part, and the camera that saw it.
+
+use nalgebra::{Point2, Point3, Vector2, Vector3};
+use tableref_referee::uggtect::{Placement, turned_over};
+
+use super::fit::{Fit, Scene};
+use super::sight::Sight;
+use super::slab_side::shown_side;
+use super::study::Study;
+use crate::{Camera, Lens};
+
+/// Gap, in shares of the kit's thickness, up to which two parts belong to one monument.
+const SAME_MONUMENT: f64 = 2.75;
+
+/// A part that was found.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct FoundPart {
+    /// Which part, and where.
+    pub placement: Placement,
+    /// From 0 to 1: the share of it that is in the picture and behind no other part.
+    pub visible: f64,
+    /// From 0 to 1: the share of its visible outline that lies on edges of the picture.
+    pub fit: f64,
+    /// False for a slab whose light and dark sides could not be told apart.
+    pub side_is_sure: bool,
+}
+
+/// The parts found in one photo.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Monument {
+    /// The parts that stand together.
+    pub parts: Vec<FoundPart>,
+    /// Parts that lie clear of it, but near enough to have been looked at.
+    pub spares: Vec<FoundPart>,
+    /// The camera for this photo, with its table: the one given, or the one found from the parts.
+    pub camera: Camera,
+}
+
+impl Monument {
+    pub(super) fn of(study: &Study, scene: &Scene) -> Self {
+        let (fit, layout) = (study.fit(), scene.layout(study.fit()));
+        let (members, eye) = (members(fit, scene), scene.camera.eye());
+        let (mut parts, mut spares) = (Vec::new(), Vec::new());
+        for (index, mut placement) in placements(fit, scene).into_iter().enumerate() {
+            let mut side_is_sure = true;
+            if fit.kit.kinds[scene.pieces[index].kind].is_slab() {
+                let side = shown_side(fit, scene, &layout, index);
+                if (placement.pose.inverse_transform_point(&eye).z > 0.0) != side.is_light {
+                    placement.pose = turned_over(&placement.pose);
+                }
+                side_is_sure = side.is_sure;
+            }
+            let sight = Sight::of(fit, &layout, index);
+            let found = FoundPart { placement, visible: sight.visible.into(), fit: sight.outline.into(), side_is_sure };
+            if members.contains(&index) { &mut parts } else { &mut spares }.push(found);
+        }
+        let lens =
+            Lens { focal: study.window.lens.focal * scene.camera.focal / study.window.focal(), ..study.window.lens };
+        Self { parts, spares, camera: Camera { lens, camera_from_table: Some(scene.camera.camera_from_table) } }
+    }
+
+    /// The poses of its parts and then of the spares, as comparing with a card needs them.
+    pub fn placements(&self) -> Vec<Placement> {
+        self.parts.iter().chain(&self.spares).map(|found| found.placement).collect()
+    }
+
+    /// The pixel at which it stands.
+    pub fn seat(&self) -> Point2<f64> {
+        let sum: Vector2<f64> = self.parts.iter().map(|found| found.placement.pose.translation.vector.xy()).sum();
+        self.pixel(&(sum / self.parts.len().max(1) as f64).push(0.0).into())
+    }
+
+    /// The level direction in which the camera looks, in the table's frame.
+    pub fn forward(&self) -> Vector2<f64> {
+        let right = self.camera.camera_from_table.unwrap_or_default().inverse_transform_vector(&Vector3::x());
+        Vector2::new(-right.y, right.x).try_normalize(1e-9).unwrap_or(Vector2::y())
+    }
+
+    pub(super) fn pixel(&self, point: &Point3<f64>) -> Point2<f64> {
+        self.camera.lens.project(&(self.camera.camera_from_table.unwrap_or_default() * point))
+    }
+}
+
+/// A scene's pieces as parts of the set, in the same order. Parts that look alike are named in turn.
+pub(super) fn placements(fit: Fit, scene: &Scene) -> Vec<Placement> {
+    let mut used = vec![0; fit.kit.kinds.len()];
+    let name = |piece: &super::fit::Piece| {
+        let members = &fit.kit.kinds[piece.kind].members;
+        used[piece.kind] += 1;
+        Placement { part: members[(used[piece.kind] - 1) % members.len()], pose: piece.pose }
+    };
+    scene.pieces.iter().map(name).collect()
+}
+
+/// The pieces of the group that is most like a monument. A row of spare parts has none on another.
+pub(super) fn members(fit: Fit, scene: &Scene) -> Vec<usize> {
+    let (kit, pieces) = (fit.kit, &scene.pieces);
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for (index, piece) in pieces.iter().enumerate() {
+        let is_near = |&other: &usize| piece.separation(kit, &pieces[other]).gap < SAME_MONUMENT * kit.thickness;
+        let (joined, apart): (Vec<_>, Vec<_>) = groups.into_iter().partition(|group| group.iter().any(is_near));
+        groups = apart;
+        groups.push([joined.concat(), vec![index]].concat());
+    }
+    let likeness = |&index: &usize| {
+        1 + 3 * usize::from(pieces[index].bottom(kit) > 0.5) + 3 * usize::from(kit.kinds[pieces[index].kind].is_slab())
+    };
+    let mut best = groups.into_iter().max_by_key(|group| group.iter().map(likeness).sum::<usize>()).unwrap_or_default();
+    best.sort_unstable();
+    best
+}

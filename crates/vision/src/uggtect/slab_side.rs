@@ -1,0 +1,107 @@
+//! Tells a slab's light side from its dark one, by comparing it with other parts' faces in the same light.
+
+use nalgebra::{Point2, Vector3};
+use tableref_referee::uggtect::Part;
+
+use super::evidence::quantile;
+use super::fit::{Fit, Layout, Pinhole, Scene};
+
+/// How bright paints look beside white, in their brightest channel, and how much that is trusted.
+const BRIGHTNESS: [(&str, f32, f32); 6] = [
+    ("white", 1.0, 1.0),
+    ("yellow", 0.97, 1.0),
+    ("orange", 0.97, 0.7),
+    ("red", 0.86, 0.7),
+    ("blue", 0.78, 0.4),
+    ("green", 0.62, 0.4),
+];
+const OTHER_BRIGHTNESS: (f32, f32) = (0.75, 0.2);
+/// A slab this bright beside white is midway between light and dark card.
+const MIDDLE_GREY: f32 = 0.6;
+/// Logarithm of the factor by which a slab must differ from that, where another face looks the same way.
+const LEAST_MARGIN: f32 = 0.05;
+/// Added to that margin for each radian between the slab and the faces that it is compared with.
+const MARGIN_PER_RADIAN: f32 = 0.1;
+/// Radians between two faces at which their light counts as about a third alike.
+const ALIKE_RADIANS: f32 = 0.45;
+/// Share of a face that may be in shadow.
+const LIT_QUANTILE: f32 = 0.75;
+/// Pixels of a face that are enough to know its brightness.
+const ENOUGH_PIXELS: f32 = 40.0;
+/// A channel at this level may be clipped, so the face may be brighter than it looks.
+const CLIPPED_LEVEL: f32 = 5.55;
+
+/// The side of a slab that faces the camera.
+#[derive(Clone, Copy, Debug)]
+pub struct Side {
+    pub is_light: bool,
+    pub is_sure: bool,
+}
+
+struct Face {
+    normal: Vector3<f64>,
+    level: f32,
+    pixels: usize,
+}
+
+pub fn shown_side(fit: Fit, scene: &Scene, layout: &Layout, slab: usize) -> Side {
+    let unknown = Side { is_light: true, is_sure: false };
+    let Some(own) = faces(fit, &scene.camera, layout, slab).into_iter().max_by_key(|face| face.pixels) else {
+        return unknown;
+    };
+    let (mut white_level, mut radians, mut total) = (0.0, 0.0, 0.0);
+    for index in (0..scene.pieces.len()).filter(|&index| !fit.kit.kinds[scene.pieces[index].kind].is_slab()) {
+        let (brightness, trust) = brightness(&fit.kit.kinds[scene.pieces[index].kind].part);
+        for face in faces(fit, &scene.camera, layout, index) {
+            let angle = face.normal.angle(&own.normal) as f32;
+            let size = (face.pixels as f32 / ENOUGH_PIXELS).min(3.0);
+            let clipped = if face.level > CLIPPED_LEVEL { 0.3 } else { 1.0 };
+            let weight = trust * size * clipped * (-(angle / ALIKE_RADIANS).powi(2)).exp();
+            white_level += weight * (face.level - brightness.ln());
+            radians += weight * angle;
+            total += weight;
+        }
+    }
+    if total <= 0.0 {
+        return unknown;
+    }
+    let margin = own.level - white_level / total - MIDDLE_GREY.ln();
+    if std::env::var_os("TRACE").is_some() {
+        eprintln!("SIDE {margin:.3} {:.2} {total:.2} {}", radians / total, own.pixels);
+    }
+    let is_sure =
+        margin.abs() > LEAST_MARGIN + MARGIN_PER_RADIAN * radians / total && own.pixels as f32 > ENOUGH_PIXELS;
+    Side { is_light: margin > 0.0, is_sure }
+}
+
+fn brightness(part: &Part) -> (f32, f32) {
+    let by_word = BRIGHTNESS.iter().find(|(word, ..)| *word == part.colour);
+    by_word.map_or(OTHER_BRIGHTNESS, |&(_, brightness, trust)| (brightness, trust))
+}
+
+/// The faces of a piece that show, with the level of each where it is lit.
+fn faces(fit: Fit, camera: &Pinhole, layout: &Layout, index: usize) -> Vec<Face> {
+    let piece = &layout.sprites[index].piece;
+    let (solid, palette) = (&fit.kit.kinds[piece.kind].solid, &fit.evidence.palette);
+    let eye = piece.pose.inverse_transform_point(&camera.eye());
+    let heights: Vec<_> =
+        solid.faces.iter().map(|face| face.normal.dot(&(eye - solid.vertices[face.corners[0]]))).collect();
+    let mut levels = vec![Vec::new(); solid.faces.len()];
+    for at in layout.inner_pixels(fit, index).into_iter().filter(|&at| fit.layer(piece).own[at] > 0) {
+        // A ray enters a convex solid through the last of the facing planes that it crosses.
+        let ray = piece.pose.inverse_transform_vector(&camera.ray(Point2::new(at.0 as f64, at.1 as f64)));
+        let facing = (0..heights.len()).filter(|&face| heights[face] > 0.0);
+        let crossings = facing.map(|face| (heights[face] / -solid.faces[face].normal.dot(&ray), face));
+        if let Some((_, face)) = crossings.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            levels[face].push(palette.tones[palette.indices[at] as usize].level);
+        }
+    }
+    let face = |(face, mut levels): (&tableref_referee::uggtect::Face, Vec<f32>)| {
+        Some(Face {
+            normal: piece.pose.rotation * face.normal,
+            level: quantile(&mut levels, LIT_QUANTILE)?,
+            pixels: levels.len(),
+        })
+    };
+    solid.faces.iter().zip(levels).filter_map(face).collect()
+}

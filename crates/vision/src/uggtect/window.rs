@@ -1,0 +1,96 @@
+//! The piece of a photo around a monument, with the distortion taken out and at the fit's own scale.
+
+use nalgebra::{Point2, Point3, Vector2};
+use opencv::core::{BORDER_REPLICATE, Mat, Rect, Scalar, Size, Vec2f};
+use opencv::imgproc;
+use opencv::prelude::*;
+
+use super::evidence::Plane;
+use crate::{Image, Lens, Result};
+
+/// Pixels across a typical part. Fewer lose its creases; more cost time and show its grain.
+pub const PART_PIXELS: f64 = 20.0;
+/// Pixels. No window is smaller, even at the edge of a photo.
+const LEAST_SIDE: f64 = 32.0;
+
+/// Window pixels are `scale` times the undistorted photo's, counted from `origin`.
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    pub lens: Lens,
+    pub scale: f64,
+    origin: Point2<f64>,
+    pub size: [usize; 2],
+    /// The window pixel that it was cut around.
+    pub middle: Point2<f64>,
+}
+
+impl Window {
+    /// What lies within `radius` photo pixels of `middle`.
+    pub fn around(lens: Lens, middle: Point2<f64>, radius: f64, scale: f64) -> Self {
+        let ideal = |pixel: Point2<f64>| lens.centre + lens.ray(&pixel).xy() * lens.focal.x;
+        let last = Point2::from(lens.size.map(|side| side as f64 - 1.0));
+        let low = Point2::new(ideal(Point2::new(0.0, middle.y)).x, ideal(Point2::new(middle.x, 0.0)).y);
+        let high = Point2::new(ideal(Point2::new(last.x, middle.y)).x, ideal(Point2::new(middle.x, last.y)).y);
+        let (middle, reach) = (ideal(middle), Vector2::repeat(radius));
+        let origin = (middle - reach).sup(&low);
+        let size = (((middle + reach).inf(&high) - origin) * scale).map(|side| side.max(LEAST_SIDE) as usize);
+        Self { lens, scale, origin, size: size.into(), middle: Point2::from((middle - origin) * scale) }
+    }
+
+    /// The focal length in window pixels.
+    pub fn focal(&self) -> f64 {
+        self.lens.focal.x * self.scale
+    }
+
+    /// The principal point in window pixels.
+    pub fn centre(&self) -> Point2<f64> {
+        Point2::from((self.lens.centre - self.origin) * self.scale)
+    }
+
+    pub fn photo_pixel(&self, pixel: Point2<f64>) -> Point2<f64> {
+        self.lens.project(&Point3::from(((pixel - self.centre()) / self.focal()).push(1.0)))
+    }
+
+    pub fn window_pixel(&self, pixel: Point2<f64>) -> Point2<f64> {
+        self.centre() + self.lens.ray(&pixel).xy() * self.focal()
+    }
+
+    pub fn cut_from(&self, photo: &Image) -> Result<Plane<[u8; 3]>> {
+        let [width, height] = self.size;
+        let mut map = Plane::from_fn(width, height, |x, y| {
+            let pixel = self.photo_pixel(Point2::new(x as f64, y as f64));
+            Vec2f::from_array([pixel.x as f32, pixel.y as f32])
+        });
+        let bounds = |axis: usize, side: usize| {
+            let (low, high) =
+                map.values.iter().fold((f32::MAX, f32::MIN), |(low, high), at| (low.min(at[axis]), high.max(at[axis])));
+            let low = (low as i32 - 2).clamp(0, side as i32 - 1);
+            (low, (high as i32).saturating_add(3).clamp(low + 1, side as i32) - low)
+        };
+        let ((left, across), (top, down)) = (bounds(0, photo.width()), bounds(1, photo.height()));
+        map.values.iter_mut().for_each(|at| *at -= Vec2f::from_array([left as f32, top as f32]));
+
+        // Blurring by under half a window pixel stops aliasing and keeps the edges sharp.
+        let (photo, mut blurred) = (photo.mat()?, Mat::default());
+        let sigma = (0.42 / self.scale).max(0.5);
+        let kernel = 2 * (2.0 * sigma).round() as i32 + 1;
+        imgproc::gaussian_blur_def(
+            &photo.roi(Rect::new(left, top, across, down))?,
+            &mut blurred,
+            Size::new(kernel, kernel),
+            sigma,
+        )?;
+        let mut cut = Image::new(width, height);
+        let map = Mat::new_rows_cols_with_data(height as i32, width as i32, &map.values)?;
+        imgproc::remap(
+            &blurred,
+            &mut cut.mat_mut()?,
+            &map,
+            &Mat::default(),
+            imgproc::INTER_LINEAR,
+            BORDER_REPLICATE,
+            Scalar::default(),
+        )?;
+        Ok(Plane { width, height, values: cut.pixels().to_vec() })
+    }
+}
