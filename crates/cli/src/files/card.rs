@@ -6,7 +6,7 @@ use std::path::Path;
 use nalgebra::UnitQuaternion;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use tableref_referee::uggtect::{Card, Part, Placement, Pose};
+use tableref_referee::uggtect::{Card, Part, Placement, Pose, find_defect, settle};
 use toml::Spanned;
 
 use super::document::{Document, Numbers, Result, VERSION};
@@ -18,6 +18,8 @@ const POSITIONS: RangeInclusive<f64> = -10_000.0..=10_000.0;
 const DEGREES: RangeInclusive<f64> = -3600.0..=3600.0;
 /// The box's cards are worth 3 to 5, and house rules may differ.
 const POINTS: RangeInclusive<f64> = 1.0..=100.0;
+/// Millimetres: files are rounded to this.
+const SAME_SIZE: f64 = 0.01;
 /// With the cosine of the y angle under this, the x and z axes coincide and one angle serves for both.
 const GIMBAL_LOCK: f64 = 1e-5;
 
@@ -47,7 +49,7 @@ pub fn read_card(path: &Path, parts: &[Part]) -> Result<Card> {
     parse_card(&path.display().to_string(), &read_text(path)?, parts)
 }
 
-/// `origin` names the text in messages.
+/// `origin` names the text in messages. A card that was written for other sizes is settled again for `parts`.
 pub fn parse_card(origin: &str, text: &str, parts: &[Part]) -> Result<Card> {
     let document = Document::new(origin, text);
     let file: CardFile = document.parse()?;
@@ -68,6 +70,12 @@ pub fn parse_card(origin: &str, text: &str, parts: &[Part]) -> Result<Card> {
     }
     if placements.is_empty() {
         return Err(document.mistake(file.name.span(), "this card has no parts. Add a [[part]] section for each"));
+    }
+    if let Some(defect) = find_defect(&recorded, &placements) {
+        return Err(document.mistake(file.part[defect.placement].centre.span(), defect.cause));
+    }
+    if recorded.iter().zip(parts).any(|(then, now)| (then.size - now.size).amax() > SAME_SIZE) {
+        placements = settle(&recorded, parts, &placements);
     }
     Ok(Card::new(&name, points, placements))
 }

@@ -103,6 +103,8 @@ fn mistakes_in_cards_have_a_line_and_a_cause() {
     for (old, new, line, cause) in [
         ("\"post\"", "\"pink\"", 10, "unknown part `pink`"),
         ("\"post\"", "\"grey\"", 10, "used twice"),
+        ("13.0]", "40.0]", 11, "float"),
+        ("13.0]", "8.0]", 11, "through"),
         ("points = 3", "points = 3.5", 2, "whole number"),
         ("points = 3", "pionts = 3", 2, "`pionts`"),
         ("points = 3", "points = \"3\"", 2, "expected a number"),
@@ -143,6 +145,14 @@ fn written_files_read_back() {
     assert_eq!(card(&card_text(&original, &parts())).unwrap(), original);
     let written = camera_text(&parse_camera("", CAMERA).unwrap());
     assert!(written.ends_with(CAMERA), "{written}");
+}
+
+#[test]
+fn a_written_card_settles_on_parts_measured_anew() {
+    let written = card_text(&card(CARD).unwrap(), &parts());
+    let thicker = parse_parts("", &PARTS.replace("3.0]", "13.0]")).unwrap();
+    let settled = parse_card("", &written, &thicker).unwrap();
+    assert!((settled.placements[1].pose.translation.z - 23.0).abs() < 0.1, "{settled:?}");
 }
 
 #[test]
