@@ -1,4 +1,6 @@
 //! End-to-end tests of the built program. They are one binary, since each binary is linked on its own.
 
+mod calibration;
 mod command_line;
+mod media;
 mod program;

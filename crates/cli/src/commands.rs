@@ -35,6 +35,10 @@ enum Command {
     /// Referee a recorded game
     #[command(subcommand)]
     Replay(Replay),
+    Calibrate(crate::calibrate::Calibrate),
+    Sheet(crate::calibrate::Sheet),
+    Cameras(crate::cameras::Cameras),
+    Completions(crate::completions::Completions),
     Solve(crate::ubongo::solve::Solve),
     /// Make, print and share decks of Ugg-Tect cards
     #[command(subcommand)]
@@ -58,6 +62,10 @@ enum Replay {}
 pub fn run(arguments: Arguments) -> Result<Report> {
     let stages = &stages(arguments.debug)?;
     match arguments.command {
+        Command::Calibrate(command) => command.run(stages),
+        Command::Sheet(command) => command.run(),
+        Command::Cameras(command) => command.run(),
+        Command::Completions(command) => command.run(),
         Command::Play(play) => crate::live::command::play(play, arguments.json),
         Command::Scan(scan) => match scan {
             Scan::Board(command) => command.run(stages),

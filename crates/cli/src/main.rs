@@ -1,6 +1,9 @@
 //! The `tableref` program.
 
+mod calibrate;
+mod cameras;
 mod commands;
+mod completions;
 mod files;
 mod frames;
 mod live;

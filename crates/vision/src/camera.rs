@@ -2,8 +2,12 @@
 
 use nalgebra::{Isometry3, Point2, Point3, Vector2, Vector3};
 
-/// Fixed-point steps that undo a webcam's distortion to well under a hundredth of a pixel.
-const UNDISTORT_STEPS: usize = 8;
+/// Enough for the corners of a wide lens. An ordinary one needs two or three.
+const MOST_UNDISTORT_STEPS: usize = 12;
+/// In focal lengths: a ten-thousandth of a pixel or so.
+const UNDISTORTED: f64 = 1e-7;
+/// Keeps steps short where a distortion is about to fold back.
+const LEAST_STRETCH: f64 = 0.3;
 /// Share by which two aspects may differ, as 854 x 480 and 1366 x 768 do from 16:9 by rounding.
 const ASPECT_SLACK: f64 = 0.005;
 
@@ -60,7 +64,16 @@ impl Lens {
     /// The direction in which a pixel looks, in the camera's frame, with z = 1.
     pub fn ray(&self, pixel: &Point2<f64>) -> Vector3<f64> {
         let seen = (pixel - self.centre).component_div(&self.focal);
-        (0..UNDISTORT_STEPS).fold(seen, |ideal, _| ideal + seen - self.distort(ideal)).push(1.0)
+        let ([k1, k2, _, _, k3], mut ideal) = (self.distortion, seen);
+        for _ in 0..MOST_UNDISTORT_STEPS {
+            let (miss, r2) = (seen - self.distort(ideal), ideal.norm_squared());
+            if miss.amax() < UNDISTORTED {
+                break;
+            }
+            // Newton's step along the radius, where nearly all of the distortion lies.
+            ideal += miss / (1.0 + r2 * (3.0 * k1 + r2 * (5.0 * k2 + r2 * 7.0 * k3))).max(LEAST_STRETCH);
+        }
+        ideal.push(1.0)
     }
 
     fn distort(&self, ideal: Vector2<f64>) -> Vector2<f64> {
@@ -69,5 +82,20 @@ impl Lens {
         let tangential =
             Vector2::new(2.0 * p1 * x * y + p2 * (r2 + 2.0 * x * x), p1 * (r2 + 2.0 * y * y) + 2.0 * p2 * x * y);
         ideal * (1.0 + r2 * (k1 + r2 * (k2 + r2 * k3))) + tangential
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rays_project_back_to_their_pixels_even_in_a_wide_lens() {
+        for distortion in [[0.0; 5], [-0.3, 0.08, 0.001, -0.002, 0.0], [0.12, -0.2, 0.003, 0.001, 0.1]] {
+            let lens = Lens { distortion, ..Lens::ideal([1280, 720], 800.0) };
+            for pixel in [[0.0, 0.0], [1279.0, 300.0], [640.0, 360.0]].map(Point2::from) {
+                assert!((lens.project(&lens.ray(&pixel).into()) - pixel).norm() < 0.01, "{pixel} in {distortion:?}");
+            }
+        }
     }
 }

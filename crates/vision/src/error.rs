@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::source::CameraTrouble;
+
 /// The result of anything in this crate that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -19,6 +21,9 @@ pub enum Error {
         /// What to do about it.
         remedy: String,
     },
+    /// A live camera gives no picture for now.
+    #[error(transparent)]
+    Camera(#[from] CameraTrouble),
     /// The image library refused an operation.
     #[error("image processing failed: {0}")]
     Processing(String),

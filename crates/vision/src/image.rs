@@ -49,6 +49,12 @@ impl Image {
         coloured.nth(allowed).is_none()
     }
 
+    /// Swaps left and right.
+    pub fn mirror(&mut self) {
+        let width = self.width().max(1);
+        self.pixels_mut().chunks_exact_mut(width).for_each(<[_]>::reverse);
+    }
+
     /// A copy at another size.
     pub fn resized(&self, width: usize, height: usize) -> Result<Self> {
         Self::from_mat_resized(&self.mat()?, [width, height])

@@ -1,5 +1,6 @@
 //! Pixels to observations: sources of pictures, calibration, and what lies on the table.
 
+pub mod calibration;
 mod camera;
 mod draw;
 mod error;

@@ -64,6 +64,10 @@ impl Capture {
         self.device.get(property).ok().filter(|value| value.is_finite() && *value > 0.0)
     }
 
+    pub fn seek(&mut self, seconds: f64) -> Result<()> {
+        Ok(self.device.set(videoio::CAP_PROP_POS_MSEC, seconds * 1000.0).map(drop)?)
+    }
+
     /// Decodes the next frame without converting it. False at the end.
     pub fn grab(&mut self) -> Result<bool> {
         Ok(self.device.grab()?)

@@ -1,11 +1,13 @@
 //! Where pictures come from: photos, video files and webcams.
 
 mod capture;
+mod live;
 mod photo;
 mod recorder;
 mod video;
 
 pub use capture::silence_decoders;
+pub use live::{CameraTrouble, Device, LiveCamera, list_cameras};
 pub use photo::{Photo, decode_photo, read_photo};
 pub use recorder::Recorder;
 pub use video::Video;

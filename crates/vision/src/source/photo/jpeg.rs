@@ -14,14 +14,21 @@ pub fn start(bytes: &[u8]) -> Option<usize> {
     bytes.windows(3).take(MOST_LEADING_BYTES).position(|window| window == START_OF_IMAGE).filter(|_| !is_video)
 }
 
-/// Width and height, if the picture goes on to its end mark. Stray bytes between and after segments are passed over.
-pub fn size_if_whole(mut rest: &[u8]) -> Option<[usize; 2]> {
-    let (mut size, mut scans) = (None, 0);
+pub struct Measures {
+    /// Width and height.
+    pub size: [usize; 2],
+    /// Bytes up to and including the end mark.
+    pub length: usize,
+}
+
+/// `None` unless the picture goes on to its end mark. Stray bytes between and after segments are passed over.
+pub fn measure(bytes: &[u8]) -> Option<Measures> {
+    let (mut rest, mut size, mut scans) = (bytes, None, 0);
     while scans <= MOST_SCANS {
         rest = &rest[rest.iter().position(|&byte| byte == 0xff)? + 1..];
         let marker = *rest.first()?;
         if marker == END_OF_IMAGE {
-            return size.filter(|_| scans > 0);
+            return size.filter(|_| scans > 0).map(|size| Measures { size, length: bytes.len() - rest.len() + 1 });
         }
         // Escaped data, padding, restart marks and the start mark have no length.
         if !matches!(marker, 0xc0..=0xcf | 0xda..=0xfe) {

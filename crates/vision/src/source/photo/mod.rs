@@ -1,7 +1,7 @@
 //! Photos as people have them, brought upright and to a working size.
 
 mod heif;
-mod jpeg;
+pub(super) mod jpeg;
 #[cfg(test)]
 mod tests;
 
@@ -133,7 +133,7 @@ fn decode(bytes: &[u8]) -> std::result::Result<Photo, Fault> {
     let (image, size, orientation) = match kind(bytes)? {
         Kind::Jpeg(start) => {
             let bytes = &bytes[start..];
-            let size = check_size(jpeg::size_if_whole(bytes).ok_or(Fault::Damaged)?)?;
+            let size = check_size(jpeg::measure(bytes).ok_or(Fault::Damaged)?.size)?;
             (decode_with_opencv(bytes, jpeg_reduction(size))?, size, exif_orientation(bytes))
         }
         Kind::Plain => {

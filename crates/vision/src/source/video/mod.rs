@@ -25,6 +25,10 @@ const LEAST_RATE_FOR_SKIPPING: f64 = 23.0;
 const LEAST_SHARE_OF_LENGTH: f64 = 0.9;
 /// Seconds.
 const END_SLACK: f64 = 2.0;
+/// Seconds before the wanted time at which a seek starts.
+const SEEK_LEADS: [f64; 4] = [0.1, 2.0, 20.0, f64::INFINITY];
+/// Seconds. Containers round their times to this.
+const SAME_TIME: f64 = 0.001;
 
 /// A video file in any container and codec that FFmpeg knows.
 pub struct Video {
@@ -33,6 +37,8 @@ pub struct Video {
     is_converted: bool,
     /// Of the current frame, once there is one.
     time: Option<f64>,
+    /// Whether a seek has already decoded the frame that `advance` is to give.
+    is_ahead: bool,
     has_ended: bool,
     file_ends_early: bool,
 }
@@ -69,6 +75,7 @@ impl Video {
             image: Image::default(),
             is_converted: false,
             time: None,
+            is_ahead: false,
             has_ended: false,
             file_ends_early,
         })
@@ -115,6 +122,22 @@ impl Video {
         self.has_ended && (self.file_ends_early || self.seconds().is_some_and(is_early))
     }
 
+    /// Makes `advance` go on from the first frame at or after `seconds`.
+    pub fn seek(&mut self, seconds: f64) -> Result<()> {
+        // OpenCV reckons with a steady frame rate, so it can land late. Each new try starts earlier.
+        for lead in SEEK_LEADS {
+            let start = (seconds - lead).max(0.0);
+            self.capture.seek(start)?;
+            (self.time, self.is_ahead, self.has_ended) = (None, false, false);
+            if self.advance()?.is_some_and(|time| time > 0.0 && time <= seconds) || start == 0.0 {
+                break;
+            }
+        }
+        while self.time() < seconds - SAME_TIME && self.advance()?.is_some() {}
+        self.is_ahead = !self.has_ended;
+        Ok(())
+    }
+
     fn rate(&self) -> f64 {
         self.capture.property(CAP_PROP_FPS).filter(|rate| *rate <= HIGHEST_RATE).unwrap_or(USUAL_RATE)
     }
@@ -122,6 +145,9 @@ impl Video {
 
 impl FrameSource for Video {
     fn advance(&mut self) -> Result<Option<f64>> {
+        if std::mem::take(&mut self.is_ahead) {
+            return Ok(self.time);
+        }
         if self.has_ended || !self.capture.grab()? {
             self.has_ended = true;
             return Ok(None);

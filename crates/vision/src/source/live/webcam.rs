@@ -1,0 +1,114 @@
+//! A webcam through nokhwa, with OpenCV's capture to fall back on.
+
+use std::cmp::Reverse;
+use std::sync::OnceLock;
+
+use nokhwa::utils::{CameraFormat, CameraIndex, FrameFormat, RequestedFormat, RequestedFormatType, frame_formats};
+use nokhwa::{Camera, NokhwaError};
+use opencv::prelude::*;
+use opencv::videoio::{self, VideoCapture, VideoWriter};
+
+use super::CameraTrouble;
+use super::devices::{self, Device};
+use super::frame::Frame;
+use super::reader::{Connect, Feed};
+use super::stream::CaptureFeed;
+use crate::source::capture::Capture;
+
+/// Enough for four boards. More costs time and changes no verdict.
+const BEST_SIZE: [u32; 2] = [1920, 1080];
+/// Frames a second.
+const BEST_RATE: u32 = 30;
+/// Under this, calls come late.
+const LEAST_GOOD_RATE: u32 = 10;
+
+pub struct Webcam {
+    choice: Option<String>,
+    /// The device that first gave a feed.
+    known: OnceLock<Device>,
+}
+
+impl Webcam {
+    pub fn new(choice: Option<&str>) -> Self {
+        // On macOS this asks the user for permission. Elsewhere it does nothing.
+        nokhwa::nokhwa_initialize(|_| {});
+        Self { choice: choice.map(String::from), known: OnceLock::new() }
+    }
+
+    fn device(&self) -> Result<Device, CameraTrouble> {
+        let devices = devices::list()?;
+        if let Some(known) = self.known.get() {
+            return devices::find_again(&devices, known).cloned().ok_or(CameraTrouble::Unplugged);
+        }
+        devices::choose(&devices, self.choice.as_deref()).cloned().ok_or_else(|| match &self.choice {
+            Some(choice) if !devices.is_empty() => CameraTrouble::NotFound(choice.clone()),
+            _ => CameraTrouble::NonePresent,
+        })
+    }
+}
+
+impl Connect for Webcam {
+    fn connect(&self, last: &CameraTrouble) -> Result<Box<dyn Feed>, CameraTrouble> {
+        if !nokhwa::nokhwa_check() {
+            return Err(CameraTrouble::NoPermission);
+        }
+        let device = self.device()?;
+        let native = match last {
+            CameraTrouble::Corrupt => Err(CameraTrouble::Corrupt),
+            _ => open_with_nokhwa(device.id).map_err(CameraTrouble::from_driver),
+        };
+        let feed: Box<dyn Feed> = match native {
+            Ok(camera) => Box::new(camera),
+            // nokhwa refuses a device that was left at an odd rate or in a pixel format that it does not know.
+            Err(trouble @ (CameraTrouble::Failed(_) | CameraTrouble::Corrupt)) => {
+                let capture = open_with_opencv(device.id).ok().flatten().ok_or(trouble)?;
+                Box::new(CaptureFeed::new(capture, CameraTrouble::Stalled))
+            }
+            Err(trouble) => return Err(trouble),
+        };
+        self.known.get_or_init(|| device);
+        Ok(feed)
+    }
+}
+
+/// nokhwa's own ways to choose a format fail or pick a useless one, so this lists them and asks for one exactly.
+fn open_with_nokhwa(id: u32) -> Result<Camera, NokhwaError> {
+    let open = |request| Camera::new(CameraIndex::Index(id), RequestedFormat::with_formats(request, frame_formats()));
+    let formats = open(RequestedFormatType::None)?.compatible_camera_formats()?;
+    let mut camera = open(best_format(&formats).map_or(RequestedFormatType::None, RequestedFormatType::Exact))?;
+    camera.open_stream()?;
+    Ok(camera)
+}
+
+pub fn best_format(formats: &[CameraFormat]) -> Option<CameraFormat> {
+    formats.iter().copied().max_by_key(|format| {
+        let pixels = u64::from(format.width()) * u64::from(format.height());
+        (
+            format.format() != FrameFormat::GRAY,
+            format.frame_rate().min(LEAST_GOOD_RATE),
+            Reverse(pixels.abs_diff(u64::from(BEST_SIZE[0] * BEST_SIZE[1]))),
+            Reverse(format.frame_rate().abs_diff(BEST_RATE)),
+            // Of two that are otherwise equal, the uncompressed one is cheaper to convert.
+            format.format() != FrameFormat::MJPEG,
+        )
+    })
+}
+
+fn open_with_opencv(id: u32) -> crate::Result<Option<Capture>> {
+    let backend = if cfg!(target_os = "linux") { videoio::CAP_V4L2 } else { videoio::CAP_ANY };
+    let mut device = VideoCapture::new(id as i32, backend)?;
+    // Each is a wish that the camera may ignore. Over USB 2, only MJPEG is fast enough at this size.
+    device.set(videoio::CAP_PROP_FOURCC, VideoWriter::fourcc('M', 'J', 'P', 'G')?.into())?;
+    device.set(videoio::CAP_PROP_FRAME_WIDTH, BEST_SIZE[0].into())?;
+    device.set(videoio::CAP_PROP_FRAME_HEIGHT, BEST_SIZE[1].into())?;
+    device.set(videoio::CAP_PROP_FPS, BEST_RATE.into())?;
+    Capture::new(device)
+}
+
+impl Feed for Camera {
+    fn read(&mut self, frame: &mut Frame) -> Result<bool, CameraTrouble> {
+        let format = self.camera_format();
+        let bytes = self.frame_raw().map_err(CameraTrouble::from_driver)?;
+        Ok(frame.fill(format.format(), [format.width() as usize, format.height() as usize], &bytes))
+    }
+}
