@@ -53,11 +53,16 @@ enum Scan {
 
 #[derive(Subcommand)]
 enum Judge {
+    /// Say whether an Ubongo board is covered rightly, and name each flaw
+    Ubongo(crate::ubongo::judge::Arguments),
     Uggtect(crate::uggtect::judge::JudgeUggtect),
 }
 
 #[derive(Subcommand)]
-enum Replay {}
+enum Replay {
+    /// Find the players and rounds of an Ubongo game, and call each finish
+    Ubongo(crate::ubongo::replay::Arguments),
+}
 
 pub fn run(arguments: Arguments) -> Result<Report> {
     let stages = &stages(arguments.debug)?;
@@ -72,9 +77,12 @@ pub fn run(arguments: Arguments) -> Result<Report> {
             Scan::Monument(command) => command.run(stages),
         },
         Command::Judge(judge) => match judge {
+            Judge::Ubongo(command) => crate::ubongo::judge::run(command, stages),
             Judge::Uggtect(command) => command.run(stages),
         },
-        Command::Replay(replay) => match replay {},
+        Command::Replay(replay) => match replay {
+            Replay::Ubongo(command) => crate::ubongo::replay::run(command, arguments.json),
+        },
         Command::Solve(command) => command.run(stages),
         Command::Deck(command) => command.run(),
     }

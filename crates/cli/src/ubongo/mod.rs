@@ -1,4 +1,7 @@
 //! The Ubongo commands.
 
+pub mod judge;
+pub mod replay;
+mod rounds;
 pub mod scan;
 pub mod solve;

@@ -7,6 +7,9 @@ mod shape;
 mod solver;
 
 pub use puzzle::Puzzle;
-pub use ruling::{CoverDoubt, CoverFlaw, CoverFlawKind, CoverReading, CoverRuling, CoverSight, FLAWED_OFFSET, PLAUSIBLE_MARGIN, SeenTile, judge_cover};
+pub use ruling::{
+    CoverDoubt, CoverFlaw, CoverFlawKind, CoverReading, CoverRuling, CoverSight, FLAWED_OFFSET, PLAUSIBLE_MARGIN,
+    SeenTile, judge_cover,
+};
 pub use shape::{Cell, MAX_CELLS, Shape, ShapeError};
 pub use solver::{Cover, PlacedTile, SearchTooLong, all_covers, solve};

@@ -1,5 +1,7 @@
 //! Ubongo: finds and reads boards, and sees the tiles on and beside them.
 
+mod cover;
 pub(crate) mod reading;
 
+pub use cover::{BoardState, JudgedBoard, Place, Seen, Sighting, Watcher, judge_photo};
 pub use reading::{Board, Boards, PicturedTile, Trouble, UnreadBoard, find_boards};

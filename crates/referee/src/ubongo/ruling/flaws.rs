@@ -59,7 +59,9 @@ pub(super) fn find(area: &Shape, rows: &[Vec<Shape>], tiles: &[SeenTile]) -> Vec
     let lying: Vec<Vec<Cell>> = tiles.iter().map(cells_under).collect();
     let is_covered = |cell: &Cell| lying.iter().flatten().any(|under| under == cell);
     let open: Vec<Cell> = area.cells().iter().copied().filter(|cell| !is_covered(cell)).collect();
-    let by_row = rows.iter().map(|row| against_row(row, tiles, !open.is_empty()));
+    // Of two tiles that look like one pictured tile, either may be the true one.
+    let reversed: Vec<SeenTile> = tiles.iter().rev().cloned().collect();
+    let by_row = rows.iter().flat_map(|row| [tiles, &reversed].map(|tiles| against_row(row, tiles, !open.is_empty())));
     let wrong_tiles = |flaws: &[CoverFlaw]| flaws.iter().filter(|flaw| flaw.kind == CoverFlawKind::WrongTile).count();
     let mut flaws = by_row.min_by_key(|flaws| (wrong_tiles(flaws), flaws.len())).unwrap_or_default();
     for (index, (tile, cells)) in tiles.iter().zip(&lying).enumerate() {
@@ -92,10 +94,13 @@ fn against_row(row: &[Shape], tiles: &[SeenTile], has_gap: bool) -> Vec<CoverFla
     }
     let mut flaws: Vec<CoverFlaw> = Vec::new();
     for stranger in strangers {
-        let buried = unused.iter().filter(|_| has_gap).find_map(|whole| Some((*whole, buried_cells(stranger, whole, tiles)?)));
+        let buried =
+            unused.iter().filter(|_| has_gap).find_map(|whole| Some((*whole, buried_cells(stranger, whole, tiles)?)));
         match buried {
             Some((whole, _)) if flaws.iter().any(|flaw| flaw.tile.as_ref() == Some(whole)) => {}
-            Some((whole, cells)) => flaws.push(CoverFlaw { kind: CoverFlawKind::Overlap, cells, tile: Some(whole.clone()) }),
+            Some((whole, cells)) => {
+                flaws.push(CoverFlaw { kind: CoverFlawKind::Overlap, cells, tile: Some(whole.clone()) })
+            }
             None => flaws.extend(CoverFlaw::of(CoverFlawKind::WrongTile, stranger.cells.clone(), stranger)),
         }
     }

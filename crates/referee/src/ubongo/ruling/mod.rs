@@ -84,7 +84,9 @@ impl CoverDoubt {
             Self::Loose => "A tile is well off its place. Push the tiles together inside the outline.",
             Self::Unclear => "The tiles cannot be told apart. Come closer, or add light without glare.",
             Self::OtherBoard => "The empty board was not found again. Show the same board, with hands off it.",
-            Self::PuzzleUnknown => "The pictured tiles cannot be read. Uncover them, or add a photo of the empty board.",
+            Self::PuzzleUnknown => {
+                "The pictured tiles cannot be read. Uncover them, or add a photo of the empty board."
+            }
         }
     }
 }
@@ -126,7 +128,8 @@ pub fn judge_cover(puzzle: Option<&Puzzle>, die: Option<u8>, sight: &CoverSight)
         return CoverRuling::by_gaps(sight, CoverDoubt::PuzzleUnknown);
     };
     let plausible = || sight.readings.iter().filter(|reading| reading.margin < PLAUSIBLE_MARGIN);
-    let found: Vec<_> = plausible().map(|reading| flaws::find(&puzzle.area, puzzle.rows_for(die), &reading.tiles)).collect();
+    let found: Vec<_> =
+        plausible().map(|reading| flaws::find(&puzzle.area, puzzle.rows_for(die), &reading.tiles)).collect();
     let Some(best) = found.first() else { return CoverRuling::by_gaps(sight, CoverDoubt::Unclear) };
     if found.iter().any(|flaws| flaws.is_empty() != best.is_empty()) {
         return CoverRuling::unsure(CoverDoubt::Unclear);
