@@ -2,5 +2,6 @@
 
 mod calibration;
 mod command_line;
+mod deck;
 mod media;
 mod program;

@@ -1,6 +1,7 @@
 // One line here registers a screen, and one a game.
 
 import * as play from "./screens/play.js";
+import * as workshop from "./workshop/index.js";
 
 /**
  * @typedef {object} Screen
@@ -12,4 +13,7 @@ import * as play from "./screens/play.js";
  */
 
 /** @type {Screen[]} */
-export const SCREENS = [{ path: "", title: "Play", icon: "play", show: play.show }];
+export const SCREENS = [
+  { path: "", title: "Play", icon: "play", show: play.show },
+  { path: "workshop", title: "Workshop", icon: "blocks", show: workshop.show },
+];

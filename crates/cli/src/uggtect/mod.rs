@@ -5,3 +5,4 @@ pub mod drawing;
 pub mod judge;
 pub mod scan;
 mod sitting;
+pub mod workshop;

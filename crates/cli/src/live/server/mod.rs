@@ -47,6 +47,7 @@ const HEADERS: [(&str, &str); 5] = [
 fn routes() -> Router<SharedTable> {
     let common =
         Router::new().merge(camera::routes()).merge(game::routes()).merge(links::routes()).merge(review::routes());
+    let common = common.merge(crate::uggtect::workshop::routes());
     GAMES.iter().fold(common, |router, kind| router.merge((kind.routes)()))
 }
 

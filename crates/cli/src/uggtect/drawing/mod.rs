@@ -6,7 +6,7 @@ mod sheet;
 mod view;
 
 pub use card::card_svg;
-pub use scene::Scene;
+pub use scene::{Scene, ink};
 pub use sheet::sheet_html;
 
 /// Text made safe to stand in SVG or HTML.

@@ -133,7 +133,8 @@ impl SceneFace {
     }
 }
 
-fn ink(part: &Part) -> [u8; 3] {
+/// The colour that a part has on cards.
+pub fn ink(part: &Part) -> [u8; 3] {
     let named = INKS.iter().find(|(word, _)| *word == part.colour).map(|(_, ink)| *ink);
     named.or(part.paint).unwrap_or(BARE_WOOD)
 }

@@ -66,7 +66,7 @@ impl Footing {
 fn roof(site: &mut Site, slab: Stance, random: &mut ChaCha8Rng) -> Option<()> {
     let mut posts: Vec<Block> = Vec::new();
     // Low posts are seen only if they do.
-    let sticks_out = random.random_bool(0.4);
+    let sticks_out = random.random_bool(0.5);
     for side in [-1.0, 1.0] {
         let fits = |it: &Stance| posts.iter().all(|post| (post.top() - it.extent.z).abs() <= LEVEL_ENOUGH);
         let post =

@@ -44,7 +44,7 @@ fn symmetry(site: &Site) -> f64 {
     matched(0).max(0.6 * matched(1))
 }
 
-/// People like symmetry, arches and a gable on top, and parts that are built on each other more than laid out.
+/// People like symmetry, arches, a roof on tall posts and a gable on top, and parts that are built on each other more than laid out.
 pub fn appeal(site: &Site) -> f64 {
     let is_gable = |block: &&Block| site.parts[block.stance.part].shape == PartShape::Triangle && !block.stance.carries;
     let gables = site.blocks.iter().filter(is_gable).filter(|block| block.bottom() > block.stance.extent.z / 2.0);
@@ -53,7 +53,12 @@ pub fn appeal(site: &Site) -> f64 {
         |block: &&Block| bearers(site, block).any(|it| site.parts[it.stance.part].shape == PartShape::Triangle);
     let height = site.blocks.iter().map(Block::top).fold(0.0, f64::max);
     let longest = site.parts.iter().map(|part| part.size.max()).fold(0.0, f64::max);
-    0.9 * symmetry(site) + 0.3 * bridges(site).min(1) as f64 + 0.3 * gables.count().min(1) as f64
+    let is_lofty =
+        site.footing == Footing::Roof && site.blocks[0].stance.extent.z >= site.blocks[0].stance.extent.max();
+    0.9 * symmetry(site)
+        + if is_lofty { 0.5 } else { 0.0 }
+        + 0.3 * bridges(site).min(1) as f64
+        + 0.3 * gables.count().min(1) as f64
         - 0.3 * (strays + site.blocks.iter().filter(on_a_triangle).count()) as f64
         - 0.3 * storeys(site).abs_diff(4).saturating_sub(1) as f64
         - if site.footing != Footing::Ground && height > SPINDLY * longest { 0.5 } else { 0.0 }

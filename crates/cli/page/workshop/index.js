@@ -1,0 +1,86 @@
+// The workshop's front page: the parts and the decks. It also leads to the workshop's other screens.
+
+import { get, post } from "../lib/api.js";
+import { button, dialog, fill, h } from "../lib/dom.js";
+import { field } from "../lib/forms.js";
+import { icon } from "../lib/icons.js";
+import { fileButton } from "../lib/photos.js";
+import { address, api, cardCount, linkButton, partIcon, partTitle, warning } from "./common.js";
+import { showDeck } from "./deck.js";
+import { showEditor } from "./editor.js";
+import { showParts, sizeWords } from "./parts.js";
+import { showTeaching } from "./teach.js";
+
+/** @type {import("../screens.js").Screen["show"]} */
+export function show(root, signal, [screen, deck = "", card]) {
+  root.className = "page workshop";
+  if (screen === "parts") return showParts(root, signal);
+  if (screen === "deck") return showDeck(root, deck);
+  if (screen === "teach") return showTeaching(root, signal, deck);
+  if (screen === "edit") return showEditor(root, deck, card);
+  return showFrontPage(root);
+}
+
+/** @param {HTMLElement} root */
+async function showFrontPage(root) {
+  const [parts, decks] = await Promise.all([get(api("parts")), get(api("decks"))]);
+  fill(root, h("h1", {}, "Ugg-Tect workshop"), h("div", { class: "columns" }, partsPanel(parts), decksPanel(decks)));
+}
+
+/** @param {{parts: import("./common.js").Part[], measured: boolean, trouble: string | null}} inUse */
+function partsPanel({ parts, measured, trouble }) {
+  const rows = parts.map((part) =>
+    h("li", {}, partIcon(part), h("b", {}, partTitle(part)), h("span", { class: "soft" }, sizeWords(part))),
+  );
+  return h(
+    "section",
+    { class: "panel stack" },
+    h("h2", {}, "Your parts"),
+    !measured && warning(trouble ?? "These sizes are a guess. Measure your parts once, and the referee sees better."),
+    h("ul", { class: "part-list" }, rows),
+    linkButton("Measure the parts", "ruler", { href: address("parts"), class: measured ? "" : "primary" }),
+  );
+}
+
+/** @param {{name: string, count: number | null}[]} decks */
+function decksPanel(decks) {
+  /** @type {(name: string, title: string, detail: string) => HTMLElement} */
+  const entry = (name, title, detail) =>
+    h("a", { class: "button deck-link", href: address("deck", name) }, icon("card"), title, h("small", {}, detail));
+  /** @param {File[]} files */
+  const open = async ([file]) => {
+    const form = new FormData();
+    form.append("deck", file);
+    location.hash = address("deck", await post(api("deck/import"), form));
+  };
+  return h(
+    "section",
+    { class: "panel stack" },
+    h("h2", {}, "Your decks"),
+    entry("", "Made for your parts", "ready to play"),
+    decks.map(({ name, count }) => entry(name, name, count === null ? "needs a look" : cardCount(count))),
+    h("h3", {}, "Add a deck"),
+    button("Teach the cards from your box", () => askForName("Our box", false), { icon: "camera", class: "primary" }),
+    button("Invent 24 new cards", () => askForName("New monuments", true), { icon: "bulb" }),
+    fileButton("Open a friend's deck", open, { accept: "" }),
+  );
+}
+
+/**
+ * @param {string} suggestion
+ * @param {boolean} invent
+ */
+function askForName(suggestion, invent) {
+  const name = h("input", { value: suggestion, maxlength: 60, autofocus: true });
+  const create = async () => {
+    location.hash = address("deck", await post(api("deck"), { name: name.value, invent }));
+  };
+  const go = button("Make the deck", create, { class: "primary" });
+  /** @param {Event} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    go.click();
+  };
+  dialog("A new deck", h("form", { class: "stack", onsubmit }, field("Its name", name), go)).classList.add("narrow");
+  name.select();
+}
