@@ -125,7 +125,7 @@ fn the_format_is_the_one_nearest_1080p_at_a_usable_rate() {
         CameraFormat::new_from(1920, 1080, FrameFormat::MJPEG, 60),
         CameraFormat::new_from(3840, 2160, FrameFormat::MJPEG, 30),
     ];
-    assert_eq!(webcam::best_format(&formats), Some(formats[2]));
+    assert_eq!(webcam::best_first(formats.into())[0], formats[2]);
 }
 
 #[test]

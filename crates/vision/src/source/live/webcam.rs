@@ -1,6 +1,5 @@
 //! A webcam through nokhwa, with OpenCV's capture to fall back on.
 
-use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use nokhwa::utils::{CameraFormat, CameraIndex, FrameFormat, RequestedFormat, RequestedFormatType, frame_formats};
@@ -15,12 +14,14 @@ use super::reader::{Connect, Feed};
 use super::stream::CaptureFeed;
 use crate::source::capture::Capture;
 
-/// Enough for four boards. More costs time and changes no verdict.
-const BEST_SIZE: [u32; 2] = [1920, 1080];
+/// Best first. 1080p is enough for four boards, and more only costs time.
+const SIZES: [[u32; 2]; 3] = [[1920, 1080], [1280, 720], [640, 480]];
 /// Frames a second.
 const BEST_RATE: u32 = 30;
 /// Under this, calls come late.
 const LEAST_GOOD_RATE: u32 = 10;
+/// Each try takes a moment on a USB camera.
+const MOST_FORMATS_TRIED: usize = 12;
 
 pub struct Webcam {
     choice: Option<String>,
@@ -73,25 +74,34 @@ impl Connect for Webcam {
 
 /// nokhwa's own ways to choose a format fail or pick a useless one, so this lists them and asks for one exactly.
 fn open_with_nokhwa(id: u32) -> Result<Camera, NokhwaError> {
-    let open = |request| Camera::new(CameraIndex::Index(id), RequestedFormat::with_formats(request, frame_formats()));
-    let formats = open(RequestedFormatType::None)?.compatible_camera_formats()?;
-    let mut camera = open(best_format(&formats).map_or(RequestedFormatType::None, RequestedFormatType::Exact))?;
+    let request = |kind| RequestedFormat::with_formats(kind, frame_formats());
+    let mut camera = Camera::new(CameraIndex::Index(id), request(RequestedFormatType::None))?;
+    // A rate of 12.5 is listed as 25 and then refused, so the next best is tried too.
+    let mut outcome = Ok(camera.camera_format());
+    for format in best_first(camera.compatible_camera_formats()?).into_iter().take(MOST_FORMATS_TRIED) {
+        outcome = camera.set_camera_requset(request(RequestedFormatType::Exact(format)));
+        if outcome.is_ok() {
+            break;
+        }
+    }
+    outcome?;
     camera.open_stream()?;
     Ok(camera)
 }
 
-pub fn best_format(formats: &[CameraFormat]) -> Option<CameraFormat> {
-    formats.iter().copied().max_by_key(|format| {
+pub fn best_first(mut formats: Vec<CameraFormat>) -> Vec<CameraFormat> {
+    formats.sort_by_key(|format| {
         let pixels = u64::from(format.width()) * u64::from(format.height());
         (
-            format.format() != FrameFormat::GRAY,
-            format.frame_rate().min(LEAST_GOOD_RATE),
-            Reverse(pixels.abs_diff(u64::from(BEST_SIZE[0] * BEST_SIZE[1]))),
-            Reverse(format.frame_rate().abs_diff(BEST_RATE)),
+            format.format() == FrameFormat::GRAY,
+            LEAST_GOOD_RATE.saturating_sub(format.frame_rate()),
+            pixels.abs_diff(u64::from(SIZES[0][0] * SIZES[0][1])),
+            format.frame_rate().abs_diff(BEST_RATE),
             // Of two that are otherwise equal, the uncompressed one is cheaper to convert.
-            format.format() != FrameFormat::MJPEG,
+            format.format() == FrameFormat::MJPEG,
         )
-    })
+    });
+    formats
 }
 
 fn open_with_opencv(id: u32) -> crate::Result<Option<Capture>> {
@@ -99,9 +109,14 @@ fn open_with_opencv(id: u32) -> crate::Result<Option<Capture>> {
     let mut device = VideoCapture::new(id as i32, backend)?;
     // Each is a wish that the camera may ignore. Over USB 2, only MJPEG is fast enough at this size.
     device.set(videoio::CAP_PROP_FOURCC, VideoWriter::fourcc('M', 'J', 'P', 'G')?.into())?;
-    device.set(videoio::CAP_PROP_FRAME_WIDTH, BEST_SIZE[0].into())?;
-    device.set(videoio::CAP_PROP_FRAME_HEIGHT, BEST_SIZE[1].into())?;
-    device.set(videoio::CAP_PROP_FPS, BEST_RATE.into())?;
+    for [width, height] in SIZES {
+        device.set(videoio::CAP_PROP_FRAME_WIDTH, width.into())?;
+        device.set(videoio::CAP_PROP_FRAME_HEIGHT, height.into())?;
+        device.set(videoio::CAP_PROP_FPS, BEST_RATE.into())?;
+        if !(1.0..LEAST_GOOD_RATE.into()).contains(&device.get(videoio::CAP_PROP_FPS)?) {
+            break;
+        }
+    }
     Capture::new(device)
 }
 
