@@ -15,7 +15,7 @@ import { icon } from "../lib/icons.js";
  * @typedef {{name: string, centre: number[], rotation: number[]}} Piece A part in its place. The rotation is x, y, z, w.
  * @typedef {{pieces: Piece[], scene: import("./painter.js").Scene, stands: boolean}} Draft
  * @typedef {{name: string, points: number, svg: string}} CardFace
- * @typedef {{cards: CardFace[], trouble: string | null, senders_parts: Part[] | null}} Deck
+ * @typedef {{cards: CardFace[], trouble: string | null, falling: string | null, senders_parts: Part[] | null}} Deck
  */
 
 /**

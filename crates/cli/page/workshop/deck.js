@@ -15,7 +15,7 @@ export async function showDeck(root, deck) {
   const title = deck || "Made for your parts";
   if (!root.hasChildNodes()) fill(root, heading(title, address()), h("p", { class: "soft" }, "Drawing the cards…"));
   /** @type {import("./common.js").Deck} */
-  const { cards, trouble, senders_parts } = await get(api("deck", { deck }));
+  const { cards, trouble, falling, senders_parts } = await get(api("deck", { deck }));
   const refresh = () => showDeck(root, deck);
 
   const adding = [
@@ -41,7 +41,7 @@ export async function showDeck(root, deck) {
     root,
     heading(title, address(), deck !== "" && button("", remove, { icon: "trash", "aria-label": "Remove this deck" })),
     h("div", { class: "row" }, deck !== "" && !trouble && adding, cards.length > 0 && sharing),
-    trouble && warning(trouble),
+    [trouble, falling].map((text) => text && warning(text)),
     senders_parts && sendersParts(senders_parts, trouble === null, refresh),
     cards.length === 0 && !trouble && h("p", { class: "panel" }, howToStart),
     h("div", { class: "gallery" }, faces),

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::json;
-use tableref_referee::uggtect::{Card, new_deck};
+use tableref_referee::uggtect::{Card, Part, new_deck, stands};
 
 pub use self::bundle::Bundle;
 pub use self::folder::{card_file_name, write_deck};
@@ -143,7 +143,8 @@ impl Print {
         let out = self.out.unwrap_or_else(|| self.source.folder.join("sheet.html"));
         let title = self.source.folder.file_name().unwrap_or_default().to_string_lossy();
         save::replace(&out, sheet_html(&title, &cards, &parts).as_bytes())?;
-        let words = format!("Open {} in a browser and print it. It has {} cards.", out.display(), cards.len());
+        let words = format!("Open {} in a browser and print it. It has {} cards.\n", out.display(), cards.len())
+            + &falling_cards(&cards, &parts).unwrap_or_default();
         Report::new(Status::Done, words, &json!({ "file": out.to_string_lossy(), "count": cards.len() }))
     }
 }
@@ -178,6 +179,14 @@ impl Import {
         let json = json!({ "parts": parts_path.to_string_lossy(), "cards": cards_json(&cards, &paths) });
         Report::new(Status::Done, words, &json)
     }
+}
+
+/// Names the cards that do not stand. Settling cannot save a beam whose posts are now of different heights.
+pub fn falling_cards(deck: &[Card], parts: &[Part]) -> Option<String> {
+    let falling: Vec<&str> =
+        deck.iter().filter(|card| !stands(parts, &card.placements)).map(|card| card.name.as_str()).collect();
+    (!falling.is_empty())
+        .then(|| format!("With these parts, these would fall over: {}. Mend or remove them.", falling.join(", ")))
 }
 
 /// Where a deck that came from a friend keeps the parts it was made for.

@@ -153,16 +153,18 @@ impl<'a> View<'a> {
         svg + &marks
     }
 
-    /// The middle of what shows of a part, unless too little does.
+    /// A roomy spot near the middle of what shows of a part, unless too little does.
     fn spot_for_mark(&self, rank: usize) -> Option<Point2<f64>> {
         let (shown, hidden) = self.shown_and_hidden(rank);
         if 6 * shown.len() < hidden.len() {
             return None;
         }
         let middle = Point2::from(shown.iter().map(|at| at.coords).sum::<Vector2<f64>>() / shown.len() as f64);
-        // Where something crosses the middle, the mark moves as far from it as from the part's own centre.
-        let clearance = |at: &Point2<f64>| hidden.iter().map(|other| (other - at).norm()).fold(1.0, f64::min);
-        let merit = |at: &Point2<f64>| 0.9 * clearance(at) - (at - middle).norm();
+        let [low, high] = self.bounds(&[self.back_to_front[rank]]);
+        let clearance = |at: &Point2<f64>| {
+            hidden.iter().map(|other| (other - at).norm()).fold((at - low).min().min((high - at).min()), f64::min)
+        };
+        let merit = |at: &Point2<f64>| clearance(at) - 0.3 * (at - middle).norm();
         shown.into_iter().max_by(|a, b| merit(a).total_cmp(&merit(b)))
     }
 

@@ -103,9 +103,9 @@ pub async fn show(State(table): State<SharedTable>, Query(which): Query<WhichCar
     .await
 }
 
-/// Drops the editor's parts onto each other. It must keep up with a dragged part, so it does not wait its turn.
+/// Drops the editor's parts onto each other.
 pub async fn arrange(State(table): State<SharedTable>, Json(pieces): Json<Vec<Piece>>) -> Answer<Json<Draft>> {
-    blocking(move || {
+    heavy(move || {
         let parts = table.home.parts()?;
         Ok(Json(Draft::in_order(&parts, &drop_in_order(&parts, &placements(&parts, &pieces)?))))
     })

@@ -15,7 +15,7 @@ use crate::files::{parts_text, read_parts};
 use crate::live::server::{Answer, Upload, blocking, heavy};
 use crate::live::{Home, SharedTable};
 use crate::save;
-use crate::uggtect::deck::{Bundle, parts_path, write_deck};
+use crate::uggtect::deck::{Bundle, falling_cards, parts_path, write_deck};
 use crate::uggtect::drawing::{card_svg, sheet_html};
 
 /// The sheet carries its own style, and nothing else that could run or load.
@@ -62,6 +62,7 @@ pub async fn show(State(table): State<SharedTable>, Query(which): Query<WhichDec
         let entry = |card: &Card| json!({ "name": card.name, "points": card.points, "svg": card_svg(card, &parts) });
         Ok(Json(json!({
             "cards": cards.iter().flatten().map(entry).collect::<Vec<_>>(),
+            "falling": cards.as_ref().ok().and_then(|cards| falling_cards(cards, &parts)),
             "trouble": cards.err().map(|error| format!("{error:#}")),
             "senders_parts": senders_parts.filter(|theirs| *theirs != parts).as_deref().map(parts_json),
         })))

@@ -10,7 +10,7 @@ const ELEVATIONS: [f64; 3] = [30.0, 42.0, 55.0];
 /// Sides looked from, evenly spread.
 const SIDES: u32 = 8;
 /// The share of a part that must show for its pose to be found.
-const ENOUGH: f64 = 0.3;
+const ENOUGH: f64 = 0.35;
 /// Millimetres: further than any monument reaches.
 const FAR: f64 = 1e5;
 

@@ -48,9 +48,15 @@ pub fn settle(made_for: &[Part], parts: &[Part], placements: &[Placement]) -> Ve
             0 => wanted.translation.vector * spread,
             count => places.iter().sum::<Vector3<f64>>() / count as f64,
         };
+        let mut pose = Pose::from_parts(Point3::from(place).into(), wanted.rotation);
+        // A wall's prop stays against the wall.
+        let side_by_side =
+            order[..stage].iter().find_map(|&other| Some((other, side_contact(&old[index], &old[other])?)));
+        if let Some((neighbour, away)) = side_by_side.filter(|_| places.is_empty()) {
+            pose.translation.vector -= away * (-part.reach(&pose, &-away) - new[neighbour].span(&away).1);
+        }
         let below: Vec<&Body> = below.iter().map(|&other| &new[other]).collect();
         let built: Vec<&Body> = order[..stage].iter().map(|&other| &new[other]).collect();
-        let pose = Pose::from_parts(Point3::from(place).into(), wanted.rotation);
         settled[index].pose = fit_in(part, pose, &below, &built, places.len() > 1);
         new[index] = Body::new(part, &settled[index].pose);
     }
@@ -67,6 +73,12 @@ fn lifts(bodies: &[Body]) -> Vec<Vec<Option<f64>>> {
         (enter + lift < -1e-6 && !is_beside).then_some(lift)
     };
     bodies.iter().map(|body| bodies.iter().map(|other| lift(body, other)).collect()).collect()
+}
+
+/// The direction from `other` to `body`, if they touch side to side.
+fn side_contact(body: &Body, other: &Body) -> Option<Vector3<f64>> {
+    let (away, gap) = Meeting::of(body, other).parting();
+    (gap.abs() < TOUCHING && away.z.abs() < 1e-6).then_some(away)
 }
 
 /// Each part after all that are under it. Low and then large parts come first, so that small ones give way.

@@ -163,6 +163,14 @@ fn cards_settle_for_other_sizes() {
 }
 
 #[test]
+fn thinner_props_stay_against_their_wall() {
+    let mut parts = Part::default_set();
+    parts[1..RED].iter_mut().for_each(|part| part.size = Vector3::new(15.0, 15.0, 60.0));
+    let settled = settle(&Part::default_set(), &parts, &wall()[..3]);
+    assert!(withstands(&bodies(&parts, &settled), Margin::STURDY));
+}
+
+#[test]
 fn rough_poses_are_tidied() {
     let mut random = ChaCha8Rng::seed_from_u64(2);
     let parts = Part::default_set();
