@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use tableref_referee::uggtect::{Card, Part};
 
-use super::card::parse_card;
 use super::document::{Mistake, Result};
 use super::text::{decode_text, read_bytes};
+use super::{parse_camera, parse_card, parse_parts};
 
 /// The box has 24.
 const MOST_CARDS: usize = 5000;
@@ -24,6 +24,9 @@ pub fn read_deck(folder: &Path, parts: &[Part]) -> Result<Vec<Card>> {
         let (origin, bytes) = (path.display().to_string(), read_bytes(&path)?);
         let text = decode_text(&origin, &bytes);
         if !is_meant_as_card(text.as_deref().unwrap_or(&String::from_utf8_lossy(&bytes))) {
+            if !text.is_ok_and(|text| parse_parts("", &text).is_ok() || parse_camera("", &text).is_ok()) {
+                tracing::warn!("{origin} is not a card, and is left out of the deck");
+            }
             continue;
         }
         let card = parse_card(&origin, &text?, parts)?;

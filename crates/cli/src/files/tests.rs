@@ -77,6 +77,7 @@ fn edited_files_read_as_clean_ones() {
 fn text_may_be_utf16_but_not_a_guess() {
     let wide: Vec<u8> = "\u{feff}name = \"Zoë\"".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(decode_text("a", &wide).unwrap(), "name = \"Zoë\"");
+    assert_eq!(decode_text("a", "a\u{a0}= 1\rb = 2\r\n".as_bytes()).unwrap(), "a = 1\nb = 2\n");
     assert_says(decode_text("a", b"\nname = \"Zo\xeb\""), "a, line 2", "UTF-8");
 }
 

@@ -28,14 +28,16 @@ pub fn decode_text(origin: &str, bytes: &[u8]) -> Result<String> {
     let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
     };
-    match bytes {
+    let text = match bytes {
         [0xff, 0xfe, rest @ ..] => Ok(wide(rest, u16::from_le_bytes)),
         [0xfe, 0xff, rest @ ..] => Ok(wide(rest, u16::from_be_bytes)),
         _ => str::from_utf8(bytes).map(String::from).map_err(|error| {
             let cause = "this is not UTF-8 text. Save the file with the encoding UTF-8";
             Mistake::after(origin, &bytes[..error.valid_up_to()], cause)
         }),
-    }
+    }?;
+    // TOML forbids a lone carriage return, and the no-break spaces that come with text pasted from the web.
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " "))
 }
 
 pub fn check_length(origin: &str, bytes: usize) -> Result<()> {
