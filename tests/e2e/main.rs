@@ -3,5 +3,8 @@
 mod calibration;
 mod command_line;
 mod deck;
+mod game_log;
+mod guards;
 mod media;
 mod program;
+mod referee;

@@ -39,7 +39,7 @@ function showTopBar() {
   const tabs = SCREENS.filter((screen) => screen.title).map((screen) =>
     h(
       "a",
-      { href: `#${screen.path}`, "aria-current": screen === current && "page" },
+      { href: `#${screen.path}`, "aria-current": screen === current ? "page" : null },
       icon(screen.icon ?? "play"),
       h("span", {}, screen.title),
     ),

@@ -1,6 +1,10 @@
-// One line here registers a screen, and one a game.
+// One line here registers a screen.
 
+import * as camera from "./screens/camera.js";
+import * as dispute from "./screens/dispute.js";
+import * as newGame from "./screens/new-game.js";
 import * as play from "./screens/play.js";
+import * as review from "./screens/review.js";
 import * as workshop from "./workshop/index.js";
 
 /**
@@ -15,5 +19,9 @@ import * as workshop from "./workshop/index.js";
 /** @type {Screen[]} */
 export const SCREENS = [
   { path: "", title: "Play", icon: "play", show: play.show },
+  { path: "new", show: newGame.show },
+  { path: "dispute", title: "Dispute", icon: "scales", show: dispute.show },
+  { path: "review", title: "Review", icon: "film", show: review.show },
   { path: "workshop", title: "Workshop", icon: "blocks", show: workshop.show },
+  { path: "camera", title: "Camera", icon: "camera", show: camera.show },
 ];

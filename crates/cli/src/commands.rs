@@ -26,6 +26,8 @@ pub struct Arguments {
 enum Command {
     /// Referee a live game, on a page in your browser
     Play(crate::live::command::Arguments),
+    /// Referee a bundled game on the page, with no camera
+    Demo(crate::live::demo::Arguments),
     /// Read what lies on the table from a photo
     #[command(subcommand)]
     Scan(Scan),
@@ -33,8 +35,7 @@ enum Command {
     #[command(subcommand)]
     Judge(Judge),
     /// Referee a recorded game
-    #[command(subcommand)]
-    Replay(Replay),
+    Replay(Recorded),
     Calibrate(crate::calibrate::Calibrate),
     Sheet(crate::calibrate::Sheet),
     Cameras(crate::cameras::Cameras),
@@ -58,6 +59,18 @@ enum Judge {
     Uggtect(crate::uggtect::judge::JudgeUggtect),
 }
 
+#[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true, arg_required_else_help = true)]
+#[command(
+    after_help = "Examples:\n  tableref replay ubongo game.mp4\n  tableref replay games/2026-03-14-193005-ubongo/game.jsonl"
+)]
+struct Recorded {
+    #[command(subcommand)]
+    game: Option<Replay>,
+    /// The log of a game played with --record: judge its video again, and list the calls that differ
+    log: Option<PathBuf>,
+}
+
 #[derive(Subcommand)]
 enum Replay {
     /// Find the players and rounds of an Ubongo game, and call each finish
@@ -72,6 +85,7 @@ pub fn run(arguments: Arguments) -> Result<Report> {
         Command::Cameras(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Play(play) => crate::live::command::play(play, arguments.json),
+        Command::Demo(demo) => crate::live::demo::run(demo, arguments.json),
         Command::Scan(scan) => match scan {
             Scan::Board(command) => command.run(stages),
             Scan::Monument(command) => command.run(stages),
@@ -80,7 +94,8 @@ pub fn run(arguments: Arguments) -> Result<Report> {
             Judge::Ubongo(command) => crate::ubongo::judge::run(command, stages),
             Judge::Uggtect(command) => command.run(stages),
         },
-        Command::Replay(replay) => match replay {
+        Command::Replay(Recorded { game: None, log }) => crate::live::rejudge::run(&log.unwrap_or_default()),
+        Command::Replay(Recorded { game: Some(replay), .. }) => match replay {
             Replay::Ubongo(command) => crate::ubongo::replay::run(command, arguments.json),
         },
         Command::Solve(command) => command.run(stages),

@@ -1,5 +1,8 @@
 //! What a live view needs of a picture, whatever the game.
 
+use opencv::core::{Point, Scalar};
+use opencv::imgproc::{self, FONT_HERSHEY_DUPLEX, LINE_AA};
+
 use crate::{Image, Result};
 
 /// Out of 255. When even the brightest things in view are below this, a webcam's noise swamps colours and seams.
@@ -8,6 +11,14 @@ const DIMMEST_HIGHLIGHT: u8 = 70;
 const HIGHLIGHT_SHARE: f64 = 0.005;
 /// Pixels between samples. A prime, so that they do not line up in columns.
 const SAMPLE_STEP: usize = 97;
+/// Pixels: a picture with a footer is made this wide, which suits a message to a phone.
+const SHARED_WIDTH: usize = 1280;
+/// At that width: the pixels from one line of the footer to the next, and the letters in a line.
+const LEADING: usize = 44;
+const LINE_LETTERS: usize = 66;
+const MOST_LINES: usize = 12;
+/// Blue, green and red.
+const PAPER: [u8; 3] = [228, 243, 250];
 
 impl Image {
     /// Whether there is too little light to judge by.
@@ -17,15 +28,10 @@ impl Image {
         (lit as f64) < samples.len() as f64 * HIGHLIGHT_SHARE
     }
 
-    /// Becomes a copy of `other`, flipped left to right if asked, in this picture's own memory.
-    pub fn copy_from(&mut self, other: &Self, mirror: bool) -> Result<()> {
+    /// Becomes a copy of `other`, in this picture's own memory.
+    pub fn copy_from(&mut self, other: &Self) {
         self.reshape(other.size());
-        if mirror {
-            opencv::core::flip(&other.mat()?, &mut self.mat_mut()?, 1)?;
-        } else {
-            self.pixels_mut().copy_from_slice(other.pixels());
-        }
-        Ok(())
+        self.pixels_mut().copy_from_slice(other.pixels());
     }
 
     /// A copy, shrunk if it is wider than `width`.
@@ -35,6 +41,45 @@ impl Image {
         }
         self.resized(width, (self.height() * width).div_ceil(self.width()))
     }
+
+    /// A copy to share, with `text` written in a strip below it.
+    pub fn with_footer(&self, text: &str) -> Result<Self> {
+        let picture = self.resized(
+            SHARED_WIDTH,
+            (self.height() * SHARED_WIDTH).div_ceil(self.width().max(1)).min(4 * SHARED_WIDTH),
+        )?;
+        let lines: Vec<String> = text.lines().flat_map(wrapped).take(MOST_LINES).collect();
+        let mut whole = Self::new(SHARED_WIDTH, picture.height() + LEADING * lines.len() + LEADING / 2);
+        let (above, strip) = whole.pixels_mut().split_at_mut(picture.pixels().len());
+        above.copy_from_slice(picture.pixels());
+        strip.fill(PAPER);
+        for (row, line) in lines.iter().enumerate() {
+            let at = Point::new(LEADING as i32 / 2, (picture.height() + LEADING * (row + 1)) as i32);
+            imgproc::put_text(
+                &mut whole.mat_mut()?,
+                line,
+                at,
+                FONT_HERSHEY_DUPLEX,
+                1.0,
+                Scalar::all(30.0),
+                1,
+                LINE_AA,
+                false,
+            )?;
+        }
+        Ok(whole)
+    }
+}
+
+fn wrapped(paragraph: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in paragraph.split_whitespace() {
+        match lines.last_mut().filter(|line| line.len() + word.len() < LINE_LETTERS) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.into()),
+        }
+    }
+    lines
 }
 
 #[cfg(test)]
@@ -51,10 +96,8 @@ mod tests {
     }
 
     #[test]
-    fn a_mirrored_copy_swaps_left_and_right() {
-        let (mut picture, mut copy) = (Image::new(3, 1), Image::default());
-        picture.pixels_mut()[0] = [1, 2, 3];
-        copy.copy_from(&picture, true).unwrap();
-        assert_eq!(copy.pixels(), [[0; 3], [0; 3], [1, 2, 3]]);
+    fn a_long_footer_gets_more_lines() {
+        let height = |words| Image::new(640, 360).with_footer(&"word ".repeat(words)).unwrap().height();
+        assert_eq!([1, 20, 1000].map(height), [1, 2, MOST_LINES].map(|lines| 720 + lines * LEADING + LEADING / 2));
     }
 }

@@ -52,3 +52,26 @@ export function select(options, chosen, change) {
   const element = h("select", { onchange: () => change?.(element.value) }, entries);
   return element;
 }
+
+/**
+ * @param {string} label Read out, and shown while the box is empty.
+ * @param {string} value
+ * @param {(value: string) => unknown} change
+ */
+export function nameBox(label, value, change) {
+  const look = { type: "text", value, placeholder: label, "aria-label": label, maxlength: 40, autocomplete: "off" };
+  /** @type {HTMLInputElement} */
+  const box = h("input", { ...look, oninput: () => change(box.value.trim()) });
+  return box;
+}
+
+/**
+ * @param {number} value
+ * @param {[number, number]} range
+ * @param {(value: number) => unknown} change
+ */
+export function numberBox(value, [min, max], change) {
+  /** @type {HTMLInputElement} */
+  const box = h("input", { type: "number", value, min, max, oninput: () => change(Number(box.value)) });
+  return box;
+}

@@ -1,6 +1,7 @@
 // Each player has an animal, so that nobody needs to read a name or tell colours apart.
 
 import { h } from "./dom.js";
+import { icon } from "./icons.js";
 
 const ANIMALS = ["lion", "elephant", "frog", "owl"];
 
@@ -24,4 +25,12 @@ export function badge(player, name) {
 export function minutes(seconds) {
   const whole = Math.max(0, Math.floor(seconds));
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+const VERDICTS = { valid: ["check", "Right!"], invalid: ["cross", "Not right"], unsure: ["question", "Not sure"] };
+
+/** @param {keyof typeof VERDICTS} verdict */
+export function verdictLine(verdict) {
+  const [mark, words] = VERDICTS[verdict];
+  return h("h2", { class: `verdict ${verdict}` }, icon(mark), words);
 }

@@ -1,10 +1,106 @@
-import { fill } from "../lib/dom.js";
-import { liveView } from "../lib/view.js";
+// The game in progress, its winners, or else the choice of a game.
+
+import { GAMES } from "../games.js";
+import { act } from "../lib/api.js";
+import { callsDialog } from "../lib/calls.js";
+import { button, dialog, fill, h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { phonesDialog } from "../lib/phones.js";
+import { animal, badge } from "../lib/players.js";
+import { bind, state, switchOn } from "../lib/state.js";
+import { showChoice } from "./new-game.js";
 
 /**
  * @param {HTMLElement} root
  * @param {AbortSignal} signal
  */
 export function show(root, signal) {
-  fill(root, liveView(signal));
+  switchOn(
+    signal,
+    ({ game }) => game && { id: game.id, name: game.game, isOver: game.winners !== null },
+    (game, signal) => {
+      const { viewer } = state;
+      const page = game && GAMES[game.name];
+      if (game?.isOver) fill(root, h("div", { class: "page" }, winners(signal), page?.epilogue?.(signal)));
+      else if (viewer.kind === "team") fill(root, page?.phone?.(signal, viewer.team) ?? waiting());
+      else if (page) fill(root, page.table(signal, tools(signal)));
+      else showChoice(root);
+    },
+  );
+}
+
+const waiting = () => h("p", { class: "page centred" }, "Your card will be here once a game of Ugg-Tect starts.");
+
+/** @param {string | null} what */
+function undoButton(what) {
+  return button("Undo", () => act("undo"), { icon: "undo", key: "U", disabled: !what, title: what && `Undo ${what}` });
+}
+
+function leaveDialog() {
+  const end = () => act("end").then(() => box.close());
+  const box = dialog(
+    "Stop this game?",
+    h("p", {}, "It is saved either way, and you will find it under Review."),
+    h(
+      "div",
+      { class: "row" },
+      button("End it and see who wins", end, { icon: "flag", class: "primary" }),
+      h("a", { class: "button", href: "#new" }, icon("plus"), "Start another game"),
+    ),
+  );
+}
+
+/** @param {AbortSignal} signal */
+function tools(signal) {
+  return bind(
+    h("div", { class: "row tools" }),
+    signal,
+    ({ game }) => game && { paused: game.hold === "paused", begun: game.begun, undo: game.play.undo },
+    (game) =>
+      game && [
+        game.paused
+          ? button("Go on", () => act("go-on"), { icon: "play", key: "P", class: "primary" })
+          : button("Pause", () => act("pause"), { icon: "pause", key: "P", disabled: !game.begun }),
+        undoButton(game.undo),
+        button("Calls", callsDialog, { icon: "list", key: "C" }),
+        state.viewer.kind === "table" && button("Phones", () => phonesDialog(), { icon: "phone" }),
+        button("Stop", leaveDialog, { icon: "flag" }),
+      ],
+  );
+}
+
+/** @param {AbortSignal} signal */
+function winners(signal) {
+  return bind(
+    h("section", { class: "winners stack centred" }),
+    signal,
+    ({ game }) => game?.winners && { ...game, winners: game.winners, announcements: [], play: game.play.undo },
+    (game) => {
+      if (!game) return null;
+      const { names, scores, winners } = game;
+      const who = winners.map((winner) => names[winner]).join(" and ");
+      const headline = names.length === 1 ? `Well played, ${who}!` : `${who} ${winners.length > 1 ? "win" : "wins"}!`;
+      const ranked = [...names.keys()].sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0));
+      const line = (/** @type {number} */ player) =>
+        h("li", {}, badge(player, names[player]), GAMES[game.game].points(scores[player] ?? 0));
+      const crowned = (/** @type {number} */ winner) =>
+        h("div", { class: "crowned" }, h("img", { src: "art/crown.svg", alt: "" }), animal(winner));
+      const next = [
+        h("a", { class: "button primary big", href: `#new/${game.game}` }, icon("play"), "Play again"),
+        h(
+          "div",
+          { class: "row centred" },
+          game.ended ? button("Play on", () => act("reopen"), { icon: "undo" }) : undoButton(game.play),
+          button("Calls", callsDialog, { icon: "list", key: "C" }),
+          h("a", { class: "button", href: "#new" }, icon("swap"), "Another game"),
+        ),
+      ];
+      return [
+        h("div", { class: "row centred" }, winners.map(crowned)),
+        h("h1", {}, headline),
+        h("ol", { class: "ranking" }, ranked.map(line)),
+        ...(state.viewer.kind === "team" ? [] : next),
+      ];
+    },
+  );
 }

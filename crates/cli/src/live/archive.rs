@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::camera::Source;
 use super::session::Folded;
+use super::source::Source;
 use super::{Home, Pace, log};
 
 /// Older games stay on the disk, but the page stops listing them.

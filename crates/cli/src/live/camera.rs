@@ -2,94 +2,25 @@
 
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use tableref_vision::Image;
+use tableref_vision::source::LiveCamera;
 
 use super::clock::table_time;
-use super::home::Preferences;
 use super::paced_video::PacedVideo;
 use super::recording::Recording;
-use super::table::{Shared, Sight};
-use super::{Eyes, Home, Table};
-use crate::files;
+use super::source::Source;
+use super::table::Shared;
+use super::{Eyes, Table};
 use crate::frames::{self, Follower};
 
 /// Seconds between looks: 15 a second, which leaves most of a call's 300 ms for making sure of it.
 const LOOK_EVERY: f64 = 0.06;
-const RETRY_AFTER: Duration = Duration::from_millis(500);
-const PREFERENCES: &str = "preferences.json";
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Source {
-    #[default]
-    AnyCamera,
-    /// A device, or the address of a stream.
-    Camera(String),
-    Video(PathBuf),
-}
-
-impl Source {
-    /// What `--source` names, or else what was last chosen on the page.
-    pub fn named(name: Option<&str>, home: &Home) -> Result<Self> {
-        let Some(name) = name else {
-            let last = home.recall::<Preferences>(PREFERENCES).and_then(|preferences| preferences.source);
-            return Ok(last.map_or(Self::AnyCamera, Self::Camera));
-        };
-        if Self::is_camera(name) {
-            return Ok(Self::Camera(name.into()));
-        }
-        tableref_vision::source::Video::open(name.as_ref())?;
-        Ok(Self::Video(std::path::absolute(name)?))
-    }
-
-    pub fn is_camera(name: &str) -> bool {
-        name.parse::<u32>().is_ok() || name.starts_with("/dev/") || name.contains("://")
-    }
-
-    /// For people, and so without a stream's password.
-    pub fn label(&self) -> String {
-        match self {
-            Self::AnyCamera => "first".into(),
-            Self::Camera(name) => name.rsplit('@').next().unwrap_or(name).into(),
-            Self::Video(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
-        }
-    }
-}
-
-/// Switches to a source, with the calibration and the mirror switch that are remembered for it.
-pub fn choose(table: &Table, source: Source) -> Result<()> {
-    let preferences: Preferences = table.home.recall(PREFERENCES).unwrap_or_default();
-    let calibration = match &table.home.given.camera {
-        Some(given) => Some(files::read_camera(given)?),
-        None => files::read_camera(&table.home.camera_file(&source.label())).ok(),
-    };
-    table.with(|shared| {
-        shared.mirrored = preferences.mirrored.contains(&source.label());
-        shared.sight = Sight { calibration, is_video: matches!(source, Source::Video(_)), ..Sight::default() };
-        shared.trouble = None;
-        shared.source = source;
-    });
-    Ok(())
-}
-
-/// Remembers the source in use and its mirror switch for the next evening.
-pub fn remember(table: &Table) {
-    let (source, mirrored) = table.with(|shared| (shared.source.clone(), shared.mirrored));
-    let mut preferences: Preferences = table.home.recall(PREFERENCES).unwrap_or_default();
-    preferences.mirrored.retain(|label| *label != source.label());
-    preferences.mirrored.extend(mirrored.then(|| source.label()));
-    match source {
-        Source::AnyCamera => preferences.source = None,
-        Source::Camera(name) => preferences.source = Some(name),
-        Source::Video(_) => {}
-    }
-    table.home.remember(PREFERENCES, &preferences);
-}
+const RETRY_AFTER: Duration = Duration::from_millis(200);
 
 /// Watches the table until `stop` is set.
 pub fn run(table: &Table, record: bool, stop: &AtomicBool) {
@@ -103,9 +34,14 @@ pub fn run(table: &Table, record: bool, stop: &AtomicBool) {
         eyes: None,
         recording: None,
     };
+    // A live camera reconnects by itself, so it is kept through its troubles.
+    let mut camera = None;
     while !stop.load(Ordering::Relaxed) {
-        watch.source = table.with(|shared| shared.source.clone());
-        if let Err(error) = watch.follow_source() {
+        let source = table.with(|shared| shared.source.clone());
+        if source != watch.source {
+            (watch.source, watch.eyes, camera) = (source, None, None);
+        }
+        if let Err(error) = watch.follow_source(&mut camera) {
             table.with(|shared| {
                 if shared.source == watch.source {
                     shared.sight.picture = None;
@@ -132,11 +68,14 @@ struct Watch<'a> {
 }
 
 impl Watch<'_> {
-    fn follow_source(&mut self) -> Result<()> {
+    fn follow_source(&mut self, camera: &mut Option<LiveCamera>) -> Result<()> {
         self.looked_at = f64::NEG_INFINITY;
         match self.source.clone() {
             Source::Video(path) => frames::follow(&mut PacedVideo::open(self.table, &path)?, self),
-            _ => bail!("No camera was found."),
+            Source::Stream(address) => frames::follow(camera.get_or_insert_with(|| LiveCamera::stream(&address)), self),
+            Source::Webcam(name) => {
+                frames::follow(camera.get_or_insert_with(|| LiveCamera::webcam(name.as_deref())), self)
+            }
         }
     }
 
@@ -185,7 +124,10 @@ impl Follower for Watch<'_> {
             return Ok(ControlFlow::Break(()));
         }
         let mut picture = self.spare.take().and_then(Arc::into_inner).unwrap_or_default();
-        picture.copy_from(frame, mirrored)?;
+        picture.copy_from(frame);
+        if mirrored {
+            picture.mirror();
+        }
         let (too_dark, picture) = (picture.is_too_dark(), Arc::new(picture));
         self.table.with(|shared| {
             shared.too_dark = too_dark;

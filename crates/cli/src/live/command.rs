@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use serde_json::json;
 
-use super::camera::{self, Source};
 use super::home::Given;
 use super::server::{Keys, Server};
-use super::{Home, SharedTable, Table, archive};
+use super::source::{self, Source};
+use super::{Home, SharedTable, Table, archive, camera};
 use crate::report::{Report, Status};
 
 const KEYS: &str = "keys.json";
@@ -87,7 +87,7 @@ pub(super) fn open_table(home: Home, source: Source, json: bool) -> Result<Share
         false => |line| writeln!(std::io::stdout(), "{line}").unwrap_or(()),
     };
     let table = Arc::new(Table::new(home, say));
-    camera::choose(&table, source)?;
+    source::choose(&table, source)?;
     Ok(table)
 }
 

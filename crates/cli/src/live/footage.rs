@@ -39,7 +39,8 @@ impl Footage {
         let missing = "No video was recorded at this moment.";
         let (start, path) = self.videos.iter().rfind(|(start, _)| *start <= time).context(missing)?;
         let mut video = Video::open(path)?;
-        while video.advance()?.context(missing)? < time - start {}
+        video.seek(time - start)?;
+        video.advance()?.context(missing)?;
         Ok(video.picture()?.clone())
     }
 

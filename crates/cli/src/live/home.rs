@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use tableref_referee::uggtect::Part;
 
 use crate::{files, save};
@@ -27,15 +27,6 @@ pub struct Given {
     /// Ugg-Tect: use this camera file, in place of the page's calibration
     #[arg(long, value_name = "CAMERA")]
     pub camera: Option<PathBuf>,
-}
-
-/// What was last chosen on the page.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Preferences {
-    pub source: Option<String>,
-    /// The sources whose picture must be flipped.
-    pub mirrored: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -75,9 +66,7 @@ impl Home {
     /// Where the calibration of a source is remembered.
     pub fn camera_file(&self, source: &str) -> PathBuf {
         const LONGEST_NAME: usize = 80;
-        // What comes before an `@` in a stream's address is a password.
-        let public = source.rsplit('@').next().unwrap_or(source);
-        let name: Vec<_> = public.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
+        let name: Vec<_> = source.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
         let name = String::from_iter(&name[name.len().saturating_sub(LONGEST_NAME)..]);
         self.folder.join("cameras").join(format!("camera-{name}.toml"))
     }

@@ -55,7 +55,8 @@ pub struct Journal {
     pub(super) clock: Clock,
     pub(super) table_time: f64,
     pub(super) announcements: VecDeque<Announcement>,
-    /// The game time of the latest line.
+    opened_at: f64,
+    /// The game time of the latest `clock` line.
     pub(super) written_at: f64,
     pub(super) paused: bool,
     /// The players chose to go on without the camera.
@@ -71,6 +72,7 @@ impl Journal {
             clock: Clock::stopped_at(now),
             table_time: 0.0,
             announcements: VecDeque::new(),
+            opened_at: now,
             written_at: now,
             paused: false,
             blind: false,
@@ -86,6 +88,15 @@ impl Journal {
 
     pub fn game_time(&self, table_time: f64) -> f64 {
         self.clock.at(table_time)
+    }
+
+    /// The game time at which the game was started or resumed.
+    pub fn opened_at(&self) -> f64 {
+        self.opened_at
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ended
     }
 
     pub fn folder(&self) -> &Path {

@@ -11,6 +11,8 @@ use super::Table;
 use super::clock::table_time;
 
 const FRAME_INTERVAL: Duration = Duration::from_millis(20);
+/// Seconds. Further than this, seeking is quicker than decoding.
+const LONGEST_CATCH_UP: f64 = 5.0;
 
 pub struct PacedVideo<'a> {
     table: &'a Table,
@@ -45,6 +47,11 @@ impl FrameSource for PacedVideo<'_> {
             *self = Self::open(self.table, self.path)?;
         }
         self.wanted = wanted;
+        if !self.has_ended && wanted > self.video.time() + LONGEST_CATCH_UP {
+            self.video.seek(wanted)?;
+            self.has_ended = self.video.advance()?.is_none();
+            self.is_current = self.has_ended;
+        }
         while !self.has_ended && self.video.time() < wanted {
             self.has_ended = self.video.advance()?.is_none();
             self.is_current = self.has_ended;
@@ -54,7 +61,7 @@ impl FrameSource for PacedVideo<'_> {
 
     fn picture(&mut self) -> Result<&Image> {
         if !self.is_current {
-            self.picture.copy_from(self.video.picture()?, false)?;
+            self.picture.copy_from(self.video.picture()?);
             self.is_current = true;
         }
         Ok(&self.picture)

@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde_json::Value;
 use tableref_vision::Image;
 
+use super::demo::Demo;
 use super::log::Line;
 
 use super::{Difference, Footage, Home, Journal, SharedTable, Table};
@@ -20,6 +21,7 @@ pub struct GameKind {
     pub start: fn(setup: Value) -> Result<Box<dyn Play>>,
     /// The game's own routes.
     pub routes: fn() -> Router<SharedTable>,
+    pub demo: Demo,
 }
 
 /// Who is looking at the page.

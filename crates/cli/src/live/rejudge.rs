@@ -23,6 +23,10 @@ pub struct Difference {
     pub video: String,
 }
 
+pub fn is_log(path: &Path) -> bool {
+    path.extension() == Path::new(log::FILE_NAME).extension()
+}
+
 /// `path` is a log, or the folder that holds one.
 pub fn run(path: &Path) -> Result<Report> {
     let path = if path.is_dir() { path.join(log::FILE_NAME) } else { path.into() };

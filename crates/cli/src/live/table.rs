@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use tableref_vision::{Camera, Image};
 use tokio::sync::watch;
 
-use super::camera::Source;
 use super::clock::table_time;
 use super::session::Session;
+use super::source::Source;
 use super::{Home, Journal, Play, Tone, Viewer, game_kind};
 
 pub type SharedTable = Arc<Table>;

@@ -10,6 +10,7 @@ use tableref_vision::ubongo::{Seen, Sighting, Watcher};
 
 use super::rounds::Rounds;
 use crate::frames::Follower;
+use crate::live::rejudge;
 use crate::replay::{self, Announcer, Call, Outcome, Player, Replay, Scored};
 use crate::report::Report;
 use crate::save;
@@ -26,7 +27,7 @@ const AFTERMATH: f64 = 3.0;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// The recorded game
+    /// The recorded game, or the log of one played with --record
     video: PathBuf,
     /// How long the sand runs
     #[arg(long, value_name = "SECONDS", default_value_t = 45.0)]
@@ -37,6 +38,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Result<Report> {
+    if rejudge::is_log(&arguments.video) {
+        return rejudge::run(&arguments.video);
+    }
     let rounds = Rounds::new(arguments.hourglass);
     let game = rounds.game().context("--hourglass")?;
     let replay = Replay::open(&arguments.video, json)?;

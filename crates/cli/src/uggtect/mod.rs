@@ -3,6 +3,7 @@
 pub mod deck;
 pub mod drawing;
 pub mod judge;
+pub mod live;
 pub mod scan;
 mod sitting;
 pub mod workshop;

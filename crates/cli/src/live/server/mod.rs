@@ -8,6 +8,7 @@ mod links;
 mod problem;
 mod review;
 mod upload;
+pub mod verdict;
 mod work;
 
 use std::io::ErrorKind;

@@ -3,7 +3,7 @@
 mod cards;
 mod decks;
 mod parts;
-mod shelf;
+pub mod shelf;
 
 use axum::Router;
 use axum::routing::{get, post};

@@ -1,0 +1,124 @@
+// Choosing the camera, and what lies over and under its picture.
+
+import { get, post } from "./api.js";
+import { attempt, button, dialog, fill, h } from "./dom.js";
+import { field, select } from "./forms.js";
+import { icon } from "./icons.js";
+import { badge } from "./players.js";
+import { bind, state, watch } from "./state.js";
+import { liveView } from "./view.js";
+
+/** @typedef {[number, number]} Spot Shares of the picture's width and height. */
+
+const STREAM = "stream";
+
+function streamDialog() {
+  const box = h("input", { type: "url", placeholder: "http://192.168.1.23:8080/video" });
+  const use = () => post("api/camera", { source: box.value.trim() }).then(() => shown.close());
+  const shown = dialog(
+    "A phone as the camera",
+    h("p", {}, "Start a webcam app on a phone on the same Wi-Fi, and type the video address that it shows."),
+    field("Address", box),
+    h("div", { class: "row" }, button("Use it", use, { class: "primary" })),
+  );
+}
+
+/**
+ * Only the referee's own screen may choose.
+ * @param {AbortSignal} signal
+ */
+export function cameraChooser(signal) {
+  const element = h("div");
+  const list = async () => {
+    /** @type {string[]} */
+    const names = await get("api/cameras");
+    const { source } = state.camera;
+    /** @type {[string, string][]} */
+    const options = [...new Set([source, ...names])].map((name) => [name, name]);
+    options.push([STREAM, "A phone's webcam app…"]);
+    /** @param {string} chosen */
+    const choose = (chosen) => (chosen === STREAM ? list().then(streamDialog) : post("api/camera", { source: chosen }));
+    fill(element, field("Camera", select(options, source, choose)));
+  };
+  if (state.viewer.kind === "table") {
+    watch(
+      signal,
+      ({ camera }) => [camera.source, camera.trouble],
+      () => attempt(list),
+    );
+  }
+  return element;
+}
+
+/**
+ * The drawing of where the camera goes.
+ * @param {string} game
+ * @param {string} words
+ */
+export function placing(game, words) {
+  return h(
+    "figure",
+    { class: "placing" },
+    h("img", { src: `art/camera-${game}.svg`, alt: "" }),
+    h("figcaption", {}, words),
+  );
+}
+
+/**
+ * The live view, with a line that says what to mend.
+ * @param {AbortSignal} signal
+ * @param {(state: import("./state.js").State) => string | null | undefined} [advise]
+ */
+export function advisedView(signal, advise) {
+  const view = liveView(signal);
+  const advice = bind(
+    h("div", { class: "view-advice", role: "status" }),
+    signal,
+    (state) => state.camera.size && (state.camera.dark ? "It is too dark. Switch on more light." : advise?.(state)),
+    (text) => text && h("p", { class: "notice" }, icon("warning"), text),
+  );
+  const paused = bind(
+    h("div", { class: "view-paused" }),
+    signal,
+    ({ game }) => game?.hold === "paused" && !game.winners,
+    (isPaused) => isPaused && [icon("pause"), "Paused"],
+  );
+  view.append(advice, paused);
+  return view;
+}
+
+/**
+ * A layer over the live view, on which a tap asks whose place that is.
+ * @param {string} question
+ * @param {(player: number, at: Spot) => Promise<unknown>} seat
+ */
+export function seatLayer(question, seat) {
+  /** @param {Spot} at */
+  const ask = (at) => {
+    const answers = (state.game?.names ?? []).map((name, player) =>
+      button(badge(player, name), () => seat(player, at).then(() => box.close()), { class: "big" }),
+    );
+    const box = dialog(question, h("div", { class: "row" }, answers));
+  };
+  /** @param {MouseEvent} event */
+  const onclick = (event) => {
+    if (event.target !== element || !state.camera.size) return;
+    ask([event.offsetX / element.clientWidth, event.offsetY / element.clientHeight]);
+  };
+  /** @type {HTMLElement} */
+  const element = h("div", { class: "seat-layer", onclick });
+  /**
+   * A name tag at `shown` for the seat at `at`. It is also the keyboard's way to that seat.
+   * @param {number | null} player
+   * @param {Spot} at
+   * @param {Spot} [shown]
+   */
+  const tag = (player, at, shown = at) => {
+    const name = player === null ? undefined : state.game?.names[player];
+    const label = player === null ? "?" : badge(player, name ?? "");
+    const tag = button(label, () => ask(at), { class: "tag", "aria-label": `Seat of ${name ?? "nobody"}` });
+    Object.assign(tag.style, { left: `${shown[0] * 100}%`, top: `${Math.max(shown[1], 0.1) * 100}%` });
+    return tag;
+  };
+  return { element, tag };
+}

@@ -1,0 +1,94 @@
+// The camera: which one, where it goes, and the guided calibration.
+
+import { GAMES } from "../games.js";
+import { post } from "../lib/api.js";
+import { advisedView, cameraChooser, placing } from "../lib/camera.js";
+import { button, fill, h } from "../lib/dom.js";
+import { toggle } from "../lib/forms.js";
+import { icon } from "../lib/icons.js";
+import { bind, state } from "../lib/state.js";
+
+/**
+ * @param {HTMLElement} root
+ * @param {AbortSignal} signal
+ */
+export function show(root, signal) {
+  const mirror = bind(
+    h("div"),
+    signal,
+    ({ camera }) => camera.mirrored,
+    (mirrored) => toggle("Flip the picture: writing looks mirrored", mirrored, setMirrored),
+  );
+  const drawings = Object.entries(GAMES).map(([name, game]) =>
+    h("section", { class: "panel stack" }, h("h2", {}, `For ${game.title}`), placing(name, game.placing)),
+  );
+  const camera = h("section", { class: "stack" }, advisedView(signal), cameraChooser(signal), mirror);
+  fill(
+    root,
+    h(
+      "div",
+      { class: "page" },
+      h("div", { class: "columns" }, camera, calibration(signal)),
+      h("div", { class: "columns" }, drawings),
+    ),
+  );
+}
+
+/** @param {boolean} mirrored */
+const setMirrored = (mirrored) => post("api/camera", { mirrored });
+
+/** @param {AbortSignal} signal */
+function calibration(signal) {
+  const result = h("div", { class: "stack", role: "status" });
+  const flipAndRetry = () => setMirrored(!state.camera.mirrored).then(calibrate);
+  const calibrate = async () => {
+    /** @type {{done: boolean, mirrored: boolean, texts: string[]}} */
+    const { done, mirrored, texts } = await post("api/camera/calibrate");
+    fill(
+      result,
+      h(
+        "div",
+        { class: done ? "notice good" : "notice" },
+        icon(done ? "check" : "warning"),
+        h("p", {}, texts.join(" ")),
+      ),
+      mirrored && button("Flip the picture and try again", flipAndRetry, { icon: "swap", class: "primary" }),
+    );
+  };
+  const actions = bind(
+    h("div", { class: "row" }),
+    signal,
+    ({ camera, game }) => ({ calibrated: camera.calibrated, sees: camera.size !== null, playing: game !== null }),
+    ({ calibrated, sees, playing }) => [
+      button(calibrated ? "Calibrate again" : "Calibrate", calibrate, {
+        icon: "ruler",
+        class: "primary",
+        disabled: !sees,
+      }),
+      calibrated && button("Forget it", () => post("api/camera/forget").then(() => fill(result)), { icon: "trash" }),
+      h(
+        "a",
+        { class: "button", href: "#" },
+        calibrated ? (playing ? "Back to the game" : "Done") : "No printer? Skip it",
+      ),
+    ],
+  );
+  const sheet = (/** @type {string} */ paper) =>
+    h("a", { href: `api/camera/sheet?paper=${paper}`, download: `calibration-${paper}.pdf` }, paper);
+  return h(
+    "section",
+    { class: "panel stack" },
+    h("h2", {}, "Calibrate for Ugg-Tect"),
+    h("p", { class: "soft" }, "It makes verdicts quicker and surer, and is remembered. Ubongo does not need it."),
+    h(
+      "ol",
+      { class: "steps" },
+      h("li", {}, "Print the sheet at 100%, on ", sheet("A4"), " or ", sheet("Letter"), ". Check its ruler."),
+      h("li", {}, "Put the camera where it will stay."),
+      h("li", {}, "Lay the sheet flat where the teams will build, all of it in the picture."),
+      h("li", {}, "Press Calibrate, then take the sheet away."),
+    ),
+    actions,
+    result,
+  );
+}

@@ -1,0 +1,190 @@
+// Saved games, and one game's calls on a timeline.
+
+import { GAMES } from "../games.js";
+import { get, post } from "../lib/api.js";
+import { callRow, pictureAddress } from "../lib/calls.js";
+import { button, dialog, fill, h } from "../lib/dom.js";
+import { field, numberBox, select } from "../lib/forms.js";
+import { icon } from "../lib/icons.js";
+import { animal, badge, minutes } from "../lib/players.js";
+
+/** @typedef {import("../lib/state.js").Game & {seconds: number}} Reviewed */
+
+/**
+ * @param {HTMLElement} root
+ * @param {AbortSignal} signal
+ * @param {string[]} rest
+ */
+export function show(root, signal, [id]) {
+  return id ? showGame(root, signal, `api/games/${encodeURIComponent(id)}`) : showList(root);
+}
+
+/** @param {number} started */
+const date = (started) => new Date(started * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {{game: string, names: string[], scores: (number | null)[] | null}} game */
+function scoreLine({ game, names, scores }) {
+  const entry = (/** @type {string} */ name, /** @type {number} */ player) => {
+    const score = scores?.[player] ?? null;
+    return h("span", { class: "row" }, badge(player, name), score !== null && GAMES[game].points(score));
+  };
+  return h("div", { class: "row score-line" }, names.map(entry));
+}
+
+/** @param {HTMLElement} root */
+async function showList(root) {
+  /** @type {{id: string, game: string, started: number, names: string[], scores: number[] | null, over: boolean}[]} */
+  const games = await get("api/games");
+  const rows = games.map((game) => {
+    const id = encodeURIComponent(game.id);
+    const resume = () => post(`api/games/${id}/resume`).then(() => location.assign("#"));
+    return h(
+      "li",
+      { class: "panel row saved-game" },
+      h("img", { src: `art/${game.game}.svg`, alt: "" }),
+      h("div", {}, h("h2", {}, GAMES[game.game].title), h("small", {}, date(game.started))),
+      scoreLine(game),
+      !game.over && button("Play on", resume, { icon: "play" }),
+      h("a", { class: "button", href: `#review/${id}` }, icon("film"), "Review"),
+    );
+  });
+  const none = h(
+    "div",
+    { class: "panel empty" },
+    icon("film"),
+    h("p", {}, "Each game that you play will be kept here."),
+  );
+  const list = rows.length > 0 ? h("ul", { class: "stack plain" }, rows) : none;
+  fill(root, h("div", { class: "page" }, h("h1", {}, "Your games"), list));
+}
+
+/**
+ * The video's frame at a time or, with no video, the picture of the last call before it.
+ * @param {string} address
+ * @param {AbortSignal} signal
+ */
+function projector(address, signal) {
+  const picture = h("img", { alt: "The table at this moment", hidden: true });
+  const status = h("div", { class: "view-status" });
+  let [wanted, isLoading] = ["", false];
+  /**
+   * @param {Reviewed} game
+   * @param {number} time
+   */
+  const show = async (game, time) => {
+    const kept = game.calls.findLast((call) => call.time <= time + 0.1)?.picture;
+    wanted = game.filmed ? `${address}/frame?time=${time}` : kept ? pictureAddress(game.id, kept) : "";
+    if (isLoading) return;
+    isLoading = true;
+    // Only the newest wish is fetched, so dragging the slider queues nothing.
+    for (let shown; shown !== wanted && !signal.aborted; ) {
+      shown = picture.src = wanted;
+      picture.hidden = await picture.decode().then(
+        () => false,
+        () => true,
+      );
+    }
+    isLoading = false;
+    const why = game.filmed
+      ? "The video does not show this moment."
+      : "Only the calls have pictures. Use --record for more.";
+    fill(status, picture.hidden && [icon("film"), h("p", {}, why)]);
+  };
+  return { element: h("div", { class: "view fitted" }, picture, status), show };
+}
+
+/**
+ * @param {Reviewed} game
+ * @param {number} time
+ * @param {(action: object) => Promise<unknown>} amend
+ */
+function addDialog(game, time, amend) {
+  /** @type {{name: string}[] | undefined} */
+  const cards = game.play.cards;
+  const card = select(
+    (cards ?? []).map(({ name }) => [name, name]),
+    undefined,
+  );
+  let points = 3;
+  const add = (/** @type {number} */ player) =>
+    amend({ action: "award", player, time, card: card.value || null, points }).then(() => box.close());
+  const worth = numberBox(points, [1, 9], (value) => {
+    points = value;
+  });
+  const who = game.names.map((name, player) => button(badge(player, name), () => add(player), { class: "big" }));
+  const box = dialog(
+    `Who finished at ${minutes(time)}?`,
+    cards && (cards.length > 0 ? field("Card", card) : field("Points", worth)),
+    h("div", { class: "row" }, who),
+  );
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {AbortSignal} signal
+ * @param {string} address
+ */
+async function showGame(root, signal, address) {
+  /** @type {Reviewed} */
+  let game = await get(address);
+  let time = 0;
+  const [scores, marks, clock] = [h("div"), h("div", { class: "marks" }), h("b")];
+  const [calls, screen] = [h("ol", { class: "calls" }), projector(address, signal)];
+  const range = { type: "range", min: 0, max: game.seconds, step: 0.1, "aria-label": "Time" };
+  /** @type {HTMLInputElement} */
+  const slider = h("input", { ...range, oninput: () => jump(Number(slider.value)) });
+
+  /** @param {number | undefined} to */
+  const jump = (to) => {
+    time = Math.min(to ?? time, game.seconds);
+    slider.value = String(time);
+    fill(clock, `${minutes(time)} of ${minutes(game.seconds)}`);
+    for (const [index, call] of game.calls.entries()) calls.children[index].ariaCurrent = String(call.time === time);
+    screen.show(game, time);
+  };
+  /** @param {object} action */
+  const amend = async (action) => {
+    game = await post(address, action);
+    draw();
+  };
+  /** @param {import("../lib/state.js").Call} call */
+  const mark = (call) => {
+    const label = `${game.names[call.player]} at ${minutes(call.time)}`;
+    const element = button(animal(call.player), () => jump(call.time), { class: "quiet", "aria-label": label });
+    Object.assign(element.style, { left: `${(100 * call.time) / game.seconds}%`, opacity: call.points ? 1 : 0.35 });
+    return element;
+  };
+  const draw = () => {
+    fill(scores, scoreLine(game));
+    fill(marks, game.calls.map(mark));
+    fill(
+      calls,
+      game.calls.map((call) => callRow(game, call, amend, () => jump(call.time))),
+    );
+    jump(time);
+  };
+
+  const times = () => game.calls.map((call) => call.time).sort((a, b) => a - b);
+  const controls = h(
+    "div",
+    { class: "row" },
+    button("", () => jump(times().findLast((at) => at < time)), { icon: "back", "aria-label": "Previous call" }),
+    button("", () => jump(times().find((at) => at > time)), { icon: "next", "aria-label": "Next call" }),
+    clock,
+    button("Add a call here", () => addDialog(game, time, amend), { icon: "plus", class: "push" }),
+  );
+  const timeline = h("div", { class: "timeline" }, marks, slider);
+  const film = h("section", { class: "stack film" }, screen.element, timeline, controls);
+  const back = h("a", { class: "button quiet", href: "#review", "aria-label": "All games" }, icon("back"));
+  const head = h(
+    "div",
+    { class: "row" },
+    back,
+    h("h1", {}, GAMES[game.game].title),
+    h("small", {}, date(game.started)),
+    scores,
+  );
+  fill(root, h("div", { class: "page wide" }, head, h("div", { class: "columns" }, film, calls)));
+  time = times()[0] ?? 0;
+  draw();
+}

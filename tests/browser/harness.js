@@ -1,0 +1,154 @@
+// Starts the built program and a headless Chromium for a test, and stops both after it.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+
+/** @typedef {import("node:test").TestContext} Test */
+
+const ROOT = join(import.meta.dirname, "../..");
+const PROGRAM = process.env.TABLEREF ?? join(ROOT, "target/release/tableref");
+/** Videos play in real time, and a loaded machine is slow, so waits are generous. They end as soon as they can. */
+const PATIENCE_MILLISECONDS = 180_000;
+export const LAPTOP = { width: 1366, height: 768 };
+export const PHONE = { width: 390, height: 844 };
+
+/**
+ * The full path of a file or folder under `fixtures/`, which must exist.
+ * @param {string} name
+ */
+export function fixture(name) {
+  const path = join(ROOT, "fixtures", name);
+  assert.ok(existsSync(path), `${path} is missing`);
+  return path;
+}
+
+/**
+ * Runs `tableref play` on a free port, with a home folder of its own.
+ * @param {Test} test
+ * @param {string[]} options Give a `--source`, so that no real camera is switched on.
+ */
+export async function startReferee(test, options) {
+  const home = mkdtempSync(join(tmpdir(), "tableref-"));
+  /** @param {string} port */
+  const launch = async (port) => {
+    const all = ["play", "--no-open", "--home", home, "--port", port, ...options];
+    const child = spawn(PROGRAM, all, { stdio: ["ignore", "pipe", "inherit"] });
+    const exited = once(child, "exit");
+    for await (const line of createInterface(child.stdout)) {
+      const address = /http:\/\/127\S+/.exec(line)?.[0];
+      if (!address) continue;
+      child.stdout.resume();
+      return { address, kill: () => child.kill("SIGKILL") && exited };
+    }
+    throw new Error("tableref ended before it served its page");
+  };
+  let running = await launch("0");
+  test.after(async () => {
+    await running.kill();
+    rmSync(home, { recursive: true });
+  });
+  return {
+    home,
+    address: running.address,
+    /** As `kill -9` does. */
+    kill: () => running.kill(),
+    /** At the same address, with the same home. */
+    startAgain: async () => {
+      running = await launch(new URL(running.address).port);
+    },
+  };
+}
+
+function findChromium() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+    folders.map((at) => join(at, name)),
+  );
+  return (
+    process.env.CHROMIUM ?? candidates.find(existsSync) ?? assert.fail("Install chromium, or set CHROMIUM to its path.")
+  );
+}
+
+/** @type {WeakMap<Test, Promise<import("playwright-core").Browser>>} */
+const browsers = new WeakMap();
+
+/**
+ * Opens a page. The test fails if the page throws, or asks any other server for anything.
+ * What the page speaks is collected in `spoken`.
+ * @param {Test} test
+ * @param {string} address
+ * @param {{width: number, height: number}} [viewport]
+ */
+export async function openPage(test, address, viewport = LAPTOP) {
+  if (!browsers.has(test)) {
+    const launched = chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+    browsers.set(test, launched);
+    test.after(async () => (await launched).close());
+  }
+  const page = await /** @type {import("playwright-core").Browser} */ (await browsers.get(test)).newPage({ viewport });
+  page.setDefaultTimeout(PATIENCE_MILLISECONDS);
+  /** @type {string[]} */
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(String(error.stack)));
+  page.on("request", (request) => {
+    const url = new URL(request.url());
+    if (url.protocol.startsWith("http") && url.origin !== new URL(address).origin) faults.push(`asked for ${url}`);
+  });
+  test.after(() => assert.deepEqual(faults, []));
+
+  /** @type {string[]} */
+  const spoken = [];
+  await page.exposeFunction("heard", (/** @type {string} */ text) => spoken.push(text));
+  await page.addInitScript("speechSynthesis.getVoices = () => []; speechSynthesis.speak = ({ text }) => heard(text);");
+  await page.goto(address);
+  return Object.assign(page, { spoken });
+}
+
+/**
+ * With `SCREENSHOTS=FOLDER`, saves the screen as it is at laptop and at phone size. It always checks that nothing
+ * sticks out sideways.
+ * @param {import("playwright-core").Page} page
+ * @param {string} name
+ */
+export async function checkScreen(page, name) {
+  const own = page.viewportSize() ?? LAPTOP;
+  for (const [size, viewport] of Object.entries({ phone: PHONE, laptop: LAPTOP })) {
+    await page.setViewportSize(viewport);
+    const folder = process.env.SCREENSHOTS;
+    if (folder) {
+      mkdirSync(folder, { recursive: true });
+      await page.screenshot({ path: join(folder, `${name}-${size}.png`), fullPage: true, animations: "disabled" });
+    }
+    const width = await page.evaluate(() => document.documentElement.scrollWidth);
+    assert.ok(width <= viewport.width, `${name} is ${width} pixels wide on a ${size}`);
+  }
+  await page.setViewportSize(own);
+}
+
+/**
+ * @param {import("playwright-core").Page | import("playwright-core").Locator} within
+ * @param {string} name
+ */
+export const press = (within, name) => within.getByRole("button", { name, exact: true }).click();
+
+/** A webcam's number that no computer has. */
+export const NO_CAMERA = ["--source", "9999"];
+
+/**
+ * Waits until the page shows these scores, and fails with what it shows instead.
+ * @param {import("playwright-core").Page} page
+ * @param {string[]} scores
+ */
+export async function expectScores(page, scores) {
+  const shown = page.locator(":is(.player > header, .team-head, .ranking > li) > .points");
+  const deadline = Date.now() + PATIENCE_MILLISECONDS / 6;
+  while (String(await shown.allTextContents()) !== String(scores) && Date.now() < deadline)
+    await page.waitForTimeout(50);
+  assert.deepEqual(await shown.allTextContents(), scores);
+}
