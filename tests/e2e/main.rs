@@ -6,5 +6,7 @@ mod deck;
 mod game_log;
 mod guards;
 mod media;
+mod photo_kinds;
 mod program;
 mod referee;
+mod video_kinds;

@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::Path;
 
-use imagesize::ImageType;
+use imagesize::{Compression, ImageType};
 use opencv::core::{self, Mat};
 use opencv::imgcodecs;
 
@@ -110,7 +110,10 @@ enum Kind {
 fn kind(bytes: &[u8]) -> std::result::Result<Kind, Fault> {
     match imagesize::image_type(bytes) {
         Ok(ImageType::Png | ImageType::Webp | ImageType::Tiff | ImageType::Bmp) => Ok(Kind::Plain),
-        Ok(ImageType::Heif(_)) => Ok(Kind::Heif),
+        // An MP4 video is in the same kind of container, under a brand that names no picture format.
+        Ok(ImageType::Heif(codec)) if codec != Compression::Unknown || bytes[8..].starts_with(b"mif1") => {
+            Ok(Kind::Heif)
+        }
         _ if bytes.is_empty() => Err(Fault::Empty),
         _ => jpeg::start(bytes).map(Kind::Jpeg).ok_or(Fault::NotAPicture),
     }
