@@ -40,7 +40,7 @@ test("a game of Ubongo from a video, to its winner and its review", async (t) =>
   await page.keyboard.press("Escape");
   await press(page, "Go on");
 
-  await page.getByRole("heading", { name: "Max wins!" }).waitFor();
+  await page.getByRole("heading", { name: "Victory for Max!" }).waitFor();
   await expectScores(page, ["10", "7"]);
   await checkScreen(page, "winner");
 
@@ -106,7 +106,7 @@ test("a mixed game with no camera, by keyboard, through a kill", async (t) => {
     await expectScores(page, [`${3 * round}`, "0", `${4 * round}`, "0"]);
     await page.keyboard.press("Space");
   }
-  await page.getByRole("heading", { name: "Frog wins!" }).waitFor();
+  await page.getByRole("heading", { name: "Victory for Frog!" }).waitFor();
   for (const words of ["The die shows the snake.", "Go!", "Ubongo! Frog", "Time is up!"])
     assert.ok(page.spoken.includes(words), words);
 });

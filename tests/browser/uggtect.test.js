@@ -26,7 +26,7 @@ test("a game of Ugg-Tect with no camera: secret cards, fouls, roles and the vote
   await checkScreen(page, "uggtect-peek");
   await page.keyboard.up("l");
   await page.locator(".peek").waitFor({ state: "detached" });
-  await press(mammoths, "Give up or foul");
+  await press(mammoths, "Discard");
   await press(page, "Foul: the ugg-tect touched a part");
 
   await press(lions, "On a phone");
@@ -53,6 +53,6 @@ test("a game of Ugg-Tect with no camera: secret cards, fouls, roles and the vote
   }
   await press(page, "Stop");
   await press(page, "End it and see who wins");
-  await page.getByRole("heading", { name: "Lions wins!" }).waitFor();
+  await page.getByRole("heading", { name: "Victory for Lions!" }).waitFor();
   await expectScores(page, [String(score), "−1"]);
 });

@@ -79,7 +79,7 @@ function winners(signal) {
       if (!game) return null;
       const { names, scores, winners } = game;
       const who = winners.map((winner) => names[winner]).join(" and ");
-      const headline = names.length === 1 ? `Well played, ${who}!` : `${who} ${winners.length > 1 ? "win" : "wins"}!`;
+      const headline = names.length === 1 ? `Well played, ${who}!` : `Victory for ${who}!`;
       const ranked = [...names.keys()].sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0));
       const line = (/** @type {number} */ player) =>
         h("li", {}, badge(player, names[player]), GAMES[game.game].points(scores[player] ?? 0));

@@ -10,7 +10,6 @@ use anyhow::{Result, anyhow};
 use tableref_vision::Image;
 use tableref_vision::source::LiveCamera;
 
-use super::clock::table_time;
 use super::paced_video::PacedVideo;
 use super::recording::Recording;
 use super::source::Source;
@@ -118,8 +117,7 @@ impl Follower for Watch<'_> {
 
     fn step(&mut self, time: f64, frame: &Image) -> Result<ControlFlow<()>> {
         self.looked_at = time;
-        let seen_at = table_time();
-        let (source, mirrored) = self.table.with(|shared| (shared.source.clone(), shared.mirrored));
+        let (seen_at, source, mirrored) = self.table.with(|shared| (shared.clock.read(), shared.source.clone(), shared.mirrored));
         if source != self.source || self.stop.load(Ordering::Relaxed) {
             return Ok(ControlFlow::Break(()));
         }

@@ -1,12 +1,30 @@
-//! Two times: the table's, which never stops, and the game's, which can be paused.
+//! Two times: the table's, which goes on through everything, and the game's, which can be paused.
 
-use std::sync::LazyLock;
 use std::time::Instant;
 
-/// Seconds since the program first asked. Frames carry this time.
-pub fn table_time() -> f64 {
-    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    START.elapsed().as_secs_f64()
+/// The time that frames carry.
+#[derive(Debug)]
+pub struct TableClock {
+    reading: f64,
+    read_at: Instant,
+    /// It goes no further than this. A camera never waits for a slow computer, but a video can.
+    pub ceiling: Option<f64>,
+}
+
+impl Default for TableClock {
+    fn default() -> Self {
+        Self { reading: 0.0, read_at: Instant::now(), ceiling: None }
+    }
+}
+
+impl TableClock {
+    /// In seconds.
+    pub fn read(&mut self) -> f64 {
+        let now = Instant::now();
+        let run = self.reading + (now - std::mem::replace(&mut self.read_at, now)).as_secs_f64();
+        self.reading = self.ceiling.map_or(run, |ceiling| run.min(ceiling)).max(self.reading);
+        self.reading
+    }
 }
 
 /// The game's clock.

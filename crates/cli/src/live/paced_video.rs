@@ -8,9 +8,10 @@ use tableref_vision::source::{FrameSource, Video};
 use tableref_vision::{Image, Result};
 
 use super::Table;
-use super::clock::table_time;
 
 const FRAME_INTERVAL: Duration = Duration::from_millis(20);
+/// Seconds. Like a camera, the video skips frames for a busy referee, but never so many that a call is missed.
+const LONGEST_STEP: f64 = 0.1;
 /// Seconds. Further than this, seeking is quicker than decoding.
 const LONGEST_CATCH_UP: f64 = 5.0;
 
@@ -35,13 +36,21 @@ impl<'a> PacedVideo<'a> {
     }
 }
 
+impl Drop for PacedVideo<'_> {
+    fn drop(&mut self) {
+        self.table.with(|shared| shared.clock.ceiling = None);
+    }
+}
+
 impl FrameSource for PacedVideo<'_> {
     fn advance(&mut self) -> Result<Option<f64>> {
         std::thread::sleep(FRAME_INTERVAL);
-        let wanted = self.table.with(|shared| {
+        let (now, wanted) = self.table.with(|shared| {
+            let now = shared.clock.read();
+            shared.clock.ceiling = Some(now + LONGEST_STEP);
             let wanted = shared.session.as_ref().map_or(0.0, |session| session.journal.now());
             shared.sight.video_ended = self.has_ended && wanted >= self.wanted;
-            wanted
+            (now, wanted)
         });
         if wanted < self.wanted {
             *self = Self::open(self.table, self.path)?;
@@ -56,7 +65,7 @@ impl FrameSource for PacedVideo<'_> {
             self.has_ended = self.video.advance()?.is_none();
             self.is_current = self.has_ended;
         }
-        Ok(Some(table_time()))
+        Ok(Some(now))
     }
 
     fn picture(&mut self) -> Result<&Image> {

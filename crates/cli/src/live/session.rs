@@ -174,8 +174,7 @@ impl Session {
         let names = self.play.names();
         match &self.play.leaders().into_iter().map(|leader| names[leader].as_str()).collect::<Vec<_>>()[..] {
             [only] if names.len() == 1 => format!("Well played, {only}! Your score is {}.", self.play.scores()[0]),
-            [only] => format!("{only} wins!"),
-            several => format!("{} win together!", several.join(" and ")),
+            winners => format!("Victory for {}!", winners.join(" and ")),
         }
     }
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tableref_vision::{Camera, Image};
 use tokio::sync::watch;
 
-use super::clock::table_time;
+use super::clock::TableClock;
 use super::session::Session;
 use super::source::Source;
 use super::{Home, Journal, Play, Tone, Viewer, game_kind};
@@ -34,6 +34,7 @@ impl Sight {
 
 #[derive(Default)]
 pub struct Shared {
+    pub clock: TableClock,
     pub source: Source,
     pub mirrored: bool,
     pub sight: Sight,
@@ -159,7 +160,7 @@ impl Table {
 
     fn tick(&self, shared: &mut Shared) {
         let Some(session) = &mut shared.session else { return };
-        session.tick(table_time(), &shared.sight);
+        session.tick(shared.clock.read(), &shared.sight);
         if shared.passed_on.0 != session.id {
             shared.passed_on = (session.id.clone(), 0);
         }

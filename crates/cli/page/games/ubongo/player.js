@@ -47,7 +47,7 @@ async function flawsDialog(player, name) {
   dialog(
     `The board of ${name}`,
     list,
-    h("img", { class: "picture", src: picture, alt: "The board, with its flaws marked" }),
+    h("img", { class: "picture close-up", src: picture, alt: "The board, with its flaws marked" }),
   );
 }
 
@@ -98,7 +98,7 @@ export function playerCard(signal, player) {
             key,
             class: "finish",
             disabled: !mayFinish,
-            "aria-label": `${name} has finished`,
+            "aria-label": `Ubongo! ${name} has finished`,
           });
       return [
         taken === null ? finish : h("p", { class: "finished" }, icon("check"), gems(`+${taken}`)),

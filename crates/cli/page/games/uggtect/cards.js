@@ -72,7 +72,7 @@ export function peekButton(signal, team, key) {
     fill(panel, card, pile, !card && !pile && "Nothing to see yet.");
     if (shown === cover) document.body.append(cover);
   };
-  const element = button(play().printed ? "Hold to see your cards" : "Hold to see the card", () => {}, {
+  const element = button("Hold to see", () => {}, {
     icon: "eye",
     key,
   });

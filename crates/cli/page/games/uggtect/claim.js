@@ -71,7 +71,12 @@ function playersDecide(team) {
   const counts = Array.from({ length: opponents + 1 }, (_, protests) =>
     button(protests, () => act("vote", { team, protests }), { "aria-label": `${protests} protest` }),
   );
-  return h("div", { class: "row centred" }, h("b", {}, "How many opponents protest?"), counts);
+  return h(
+    "div",
+    { class: "row centred" },
+    h("b", {}, "How many opponents protest?"),
+    h("div", { class: "row centred" }, counts),
+  );
 }
 
 /**
@@ -133,7 +138,7 @@ export function claimPanel(signal, team) {
         h(
           "header",
           {},
-          badge(team, `${teamName(team)}: Ugg-tect!`),
+          badge(team, teamName(team)),
           button("It fell", () => act("fell", { team })),
         ),
         ...claimSteps(team, standing, sees),

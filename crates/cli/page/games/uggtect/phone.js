@@ -39,8 +39,8 @@ export function phone(signal, team) {
     stop,
     teamHead(signal, team),
     claimPanel(signal, team),
-    card,
     teamButtons(signal, team),
+    card,
     cribButton(),
     pile,
   ];

@@ -18,7 +18,11 @@ function discardDialog(team) {
   const causes = DISCARDS.map(([cause, label]) =>
     button(label, () => act("discard", { team, cause }).then(() => box.close())),
   );
-  const box = dialog(`Discard the card of ${teamName(team)}`, h("p", {}, "It costs one point."), causes);
+  const box = dialog(
+    `${teamName(team)}: give up, or a foul`,
+    h("p", {}, "The card is discarded, which costs one point."),
+    causes,
+  );
 }
 
 /** @param {number} team */
@@ -82,7 +86,7 @@ export function teamButtons(signal, team, key) {
         h(
           "div",
           { class: "row centred" },
-          button("Give up or foul", () => discardDialog(team), { icon: "trash" }),
+          button("Discard", () => discardDialog(team), { icon: "trash" }),
           button("Hint", () => hintDialog(team), { icon: "bulb", disabled: stopped || !canHint }),
         ),
       ];

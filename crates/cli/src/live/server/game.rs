@@ -18,6 +18,8 @@ use crate::live::{SharedTable, Viewer};
 const MOST_PAGES: usize = 32;
 /// How soon a page learns of a change that is not announced, such as a board that has moved.
 const REFRESH: Duration = Duration::from_millis(200);
+/// A page runs the clock by itself, and is put right this often.
+const CLOCK_CHECK_SECONDS: f64 = 2.0;
 
 pub fn routes() -> Router<SharedTable> {
     Router::new()
@@ -44,12 +46,12 @@ async fn events(State(table): State<SharedTable>, Extension(viewer): Extension<V
     let mut changed = table.subscribe();
     let (sender, receiver) = tokio::sync::mpsc::channel::<Result<Event, Infallible>>(1);
     tokio::spawn(async move {
-        let mut sent = Value::Null;
+        let mut sent = (Value::Null, 0.0);
         while !sender.is_closed() {
             let table = table.clone();
             let Ok((view, time)) = blocking(move || Ok(table.view(viewer))).await else { return };
-            if view != sent {
-                sent = view.clone();
+            if view != sent.0 || time > sent.1 + CLOCK_CHECK_SECONDS {
+                sent = (view.clone(), time);
                 let event = Event::default().retry(REFRESH * 3).data(with_time((view, time)).to_string());
                 sender.send(Ok(event)).await.ok();
             }

@@ -41,7 +41,7 @@ async fn flaws(State(table): State<SharedTable>, Path(player): Path<usize>) -> A
             (_, Some(doubt)) => vec![doubt.advice().into()],
             _ => judged.ruling.flaws.iter().map(|flaw| judged.describe(flaw)).collect(),
         };
-        let drawn = evidence(&watcher, place, &picture);
+        let drawn = close_up(&watcher, place, &evidence(&watcher, place, &picture))?;
         drop(watcher);
         Ok(Json(json!({ "texts": texts, "picture": data_url(&drawn)? })))
     })
@@ -66,8 +66,14 @@ async fn hint(State(table): State<SharedTable>, Path(player): Path<usize>) -> An
 
 fn hint_on_the_table(table: &Table, player: usize) -> Result<Image> {
     let ((watcher, place), mut picture) = (watched_place(table, player)?, Image::clone(&*table.picture()?));
-    ensure!(lock(&watcher).draw_hint(place, &mut picture)?, NOT_IN_VIEW);
-    Ok(picture)
+    let watcher = lock(&watcher);
+    ensure!(watcher.draw_hint(place, &mut picture)?, NOT_IN_VIEW);
+    close_up(&watcher, place, &picture)
+}
+
+fn close_up(watcher: &Watcher, place: usize, picture: &Image) -> Result<Image> {
+    let place = watcher.places().into_iter().find(|other| other.id == place).context(NOT_IN_VIEW)?;
+    Ok(picture.around(&place.outline)?)
 }
 
 /// Answers whether the camera can now judge the board. If not, the correction still serves for tiles and hints.
