@@ -72,8 +72,8 @@ fn a_team_link_shows_only_that_teams_card() {
     let state = referee.get(&format!("{lions}api/state")).json();
     assert!(state.to_string().contains(own) && !state.to_string().contains(other));
     assert_eq!(state["game"]["scores"], json!([0, null]));
-    assert_eq!(referee.get(&format!("{lions}api/team/0/card?name={own}")).status, 200);
-    assert_eq!(referee.get(&format!("{lions}api/team/0/card?name={other}")).status, 404);
+    assert_eq!(referee.get(&format!("{lions}api/team/0/card?name={}", own.replace(' ', "+"))).status, 200);
+    assert_eq!(referee.get(&format!("{lions}api/team/0/card?name={}", other.replace(' ', "+"))).status, 404);
     for path in ["api/team/1/secret", "api/team/1/hint", "api/view", "api/links", "api/games", "api/workshop/decks"] {
         assert_eq!(referee.get(&format!("{lions}{path}")).status, 403, "{path}");
     }

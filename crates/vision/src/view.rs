@@ -2,8 +2,8 @@
 
 use nalgebra::Point2;
 use opencv::core::{Point, Rect, Scalar};
-use opencv::prelude::*;
 use opencv::imgproc::{self, FONT_HERSHEY_DUPLEX, LINE_AA};
+use opencv::prelude::*;
 
 use crate::{Image, Result};
 
@@ -48,7 +48,9 @@ impl Image {
     pub fn around(&self, pixels: &[Point2<f64>]) -> Result<Self> {
         let Some(first) = pixels.first() else { return Ok(self.clone()) };
         let (low, high) = pixels.iter().fold((*first, *first), |(low, high), pixel| (low.inf(pixel), high.sup(pixel)));
-        let corner = |at: Point2<f64>| Point::new(at.x.clamp(0.0, self.width() as f64) as i32, at.y.clamp(0.0, self.height() as f64) as i32);
+        let corner = |at: Point2<f64>| {
+            Point::new(at.x.clamp(0.0, self.width() as f64) as i32, at.y.clamp(0.0, self.height() as f64) as i32)
+        };
         let part = Rect::from_points(corner(low - (high - low) / 2.0), corner(high + (high - low) / 2.0));
         if part.empty() { Ok(self.clone()) } else { Self::from_mat(&self.mat()?.roi(part)?) }
     }

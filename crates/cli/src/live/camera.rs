@@ -117,7 +117,8 @@ impl Follower for Watch<'_> {
 
     fn step(&mut self, time: f64, frame: &Image) -> Result<ControlFlow<()>> {
         self.looked_at = time;
-        let (seen_at, source, mirrored) = self.table.with(|shared| (shared.clock.read(), shared.source.clone(), shared.mirrored));
+        let (seen_at, source, mirrored) =
+            self.table.with(|shared| (shared.clock.read(), shared.source.clone(), shared.mirrored));
         if source != self.source || self.stop.load(Ordering::Relaxed) {
             return Ok(ControlFlow::Break(()));
         }
