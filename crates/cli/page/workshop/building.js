@@ -12,7 +12,7 @@ const SLIVER = 1;
 
 export class Building {
   /** @type {Piece[]} As they are let go, first to last. */
-  held;
+  held = [];
   /** @type {import("./common.js").Draft} As they last came to rest. */
   draft = { pieces: [], scene: { solids: [], partings: [], caption: "", description: "" }, stands: true };
   /** @type {string | undefined} The name of the part that the tools work on. */
@@ -25,13 +25,21 @@ export class Building {
   #changed;
 
   /**
-   * @param {Piece[]} pieces
    * @param {() => void} changed
    */
-  constructor(pieces, changed) {
-    this.held = structuredClone(pieces);
+  constructor(changed) {
     this.#changed = changed;
+  }
+
+  /** @param {Piece[]} pieces */
+  open(pieces) {
+    this.held = structuredClone(pieces);
     this.#drop();
+  }
+
+  /** Whether the draft is still behind what is held. */
+  get isFalling() {
+    return this.#falling !== undefined;
   }
 
   /** The draft, once every change is in it. */
@@ -55,6 +63,11 @@ export class Building {
     this.held = this.#history.pop() ?? this.held;
     if (!this.piece) this.selected = this.held.at(-1)?.name;
     this.#drop();
+  }
+
+  /** @param {string} name */
+  uses(name) {
+    return this.held.some((piece) => piece.name === name);
   }
 
   get piece() {
@@ -156,10 +169,12 @@ export class Building {
       while (this.#isStale) {
         this.#isStale = false;
         this.draft = await post(api("arrange"), this.held);
-        this.#changed();
+        if (this.#isStale) this.#changed();
       }
     }).finally(() => {
       this.#falling = undefined;
+      this.#changed();
     });
+    this.#changed();
   }
 }

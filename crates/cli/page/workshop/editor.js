@@ -44,42 +44,25 @@ export async function showEditor(root, deck, replaces) {
  * @param {(pieces: Piece[], name: string, points: number) => unknown} card.save
  */
 export function editor({ parts, pieces, name, points, picture, save }) {
+  // Half the table: the longest part, or a row of small ones.
   const reach = Math.max(...parts.flatMap(({ size }) => [...size, 3 * Math.min(...size)]));
-  const [tray, status] = [
-    h("div", { class: "row tray", role: "group", "aria-label": "Parts" }),
-    h("div", { class: "status" }),
-  ];
-  const draw = () => {
-    const { stands, scene } = building.draft;
-    for (const view of stages) view.draw();
-    fill(tray, parts.map(trayButton), undo);
-    tools.disabled = !building.piece;
-    const help =
-      building.held.length === 0
-        ? "Press a part to add it, from the bottom up."
-        : "Drag a part, or use the arrow keys.";
-    fill(
-      status,
-      stands
-        ? h("p", { class: "soft" }, h("b", {}, scene.caption && `${scene.caption}. `), help)
-        : warning("This would fall over."),
-    );
-  };
-  const building = new Building(pieces, draw);
+  const building = new Building(draw);
   const stages = [stage(building, reach, "perspective"), stage(building, reach, "above")];
+  const tray = parts.map((part) => trayButton(building, part));
+  const undo = button("Undo", () => building.undo(), { icon: "undo", key: "Z" });
   const tools = toolbox(building);
+  const status = h("div", { class: "status" });
 
-  /** @type {(part: Part) => HTMLElement} */
-  const trayButton = (part) => {
-    const isUsed = building.held.some((piece) => piece.name === part.name);
-    const press = () => {
-      if (isUsed) return building.select(part.name);
-      building.remember();
-      building.add({ name: part.name, centre: [0, 0, 0], rotation: [0, 0, 0, 1] });
-    };
-    const look = { class: isUsed ? "" : "unused", "aria-pressed": building.selected === part.name };
-    return button([partIcon(part), part.name], press, { ...look, "aria-label": partTitle(part) });
-  };
+  function draw() {
+    for (const view of stages) view.draw();
+    for (const [index, part] of parts.entries()) {
+      tray[index].ariaPressed = String(building.selected === part.name);
+      tray[index].classList.toggle("unused", !building.uses(part.name));
+    }
+    element.ariaBusy = building.isFalling ? "true" : null;
+    tools.disabled = !building.piece;
+    fill(status, advice(building));
+  }
   /** @param {KeyboardEvent} event */
   const onkeydown = (event) => {
     if (!(event.key in ARROWS) || event.altKey || event.target instanceof HTMLInputElement) return;
@@ -88,19 +71,34 @@ export function editor({ parts, pieces, name, points, picture, save }) {
   };
   /** @type {(name: string, points: number) => Promise<unknown>} */
   const saveAtRest = async (name, points) => save((await building.atRest()).pieces, name, points);
-  const undo = button("Undo", () => building.undo(), { icon: "undo", key: "Z" });
-  draw();
-  return h(
-    "div",
-    { class: "editor", onkeydown },
-    printedCard(picture),
-    h(
-      "div",
-      { class: "stages" },
-      stages.map(({ element }) => element),
-    ),
-    h("div", { class: "stack controls" }, status, tray, tools, saveRow(name, saveAtRest, points)),
-  );
+
+  const partRow = h("div", { class: "row tray", role: "group", "aria-label": "Parts" }, tray, undo);
+  const controls = h("div", { class: "stack controls" }, status, partRow, tools, saveRow(name, saveAtRest, points));
+  const views = h("div", { class: "stages" }, ...stages.map((view) => view.element));
+  const element = h("div", { class: "editor", onkeydown }, printedCard(picture), views, controls);
+  building.open(pieces);
+  return element;
+}
+
+/** @param {Building} building */
+function advice({ held, draft }) {
+  if (!draft.stands) return warning("This would fall over.");
+  const help = held.length === 0 ? "Press a part to add it, from the bottom up." : "Drag a part, or use the arrows.";
+  return h("p", { class: "soft" }, h("b", {}, draft.scene.caption && `${draft.scene.caption}. `), help);
+}
+
+/**
+ * Adds the part, or selects it if it is in use.
+ * @param {Building} building
+ * @param {Part} part
+ */
+function trayButton(building, part) {
+  const press = () => {
+    if (building.uses(part.name)) return building.select(part.name);
+    building.remember();
+    building.add({ name: part.name, centre: [0, 0, 0], rotation: [0, 0, 0, 1] });
+  };
+  return button([partIcon(part), part.name], press, { "aria-label": partTitle(part) });
 }
 
 /** @param {Building} building */
@@ -121,7 +119,7 @@ function toolbox(building) {
   ].map(([arrow, sign, label]) => button(sign, () => nudge(building, arrow), { "aria-label": label }));
   return h(
     "fieldset",
-    { class: "row tools", "aria-label": "The chosen part" },
+    { class: "row toolbox", "aria-label": "The chosen part" },
     tool("Tip sideways", "S", () => building.turn(1, 90)),
     tool("Tip forward", "T", () => building.turn(0, 90)),
     tool("Turn over", "O", () => building.turn(0, 180)),

@@ -2,7 +2,7 @@
 
 mod actions;
 mod bench;
-mod decks;
+pub mod decks;
 mod eyes;
 mod inquiry;
 mod record;

@@ -17,6 +17,7 @@ use crate::live::{Home, SharedTable};
 use crate::save;
 use crate::uggtect::deck::{Bundle, falling_cards, parts_path, write_deck};
 use crate::uggtect::drawing::{card_svg, sheet_html};
+use crate::uggtect::live::decks::Deck;
 
 /// The sheet carries its own style, and nothing else that could run or load.
 const SHEET_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'";
@@ -29,10 +30,7 @@ pub struct WhichDeck {
 
 impl WhichDeck {
     pub fn cards(&self, home: &Home, parts: &[Part]) -> Result<Vec<Card>> {
-        match &self.deck {
-            Some(deck) => Shelf(home).cards(deck, parts),
-            None => Ok(new_deck(parts, 0)?),
-        }
+        self.deck.clone().map_or(Deck::Made, Deck::Taught).cards(home, parts)
     }
 
     fn bundle(&self, home: &Home) -> Result<Bundle> {
