@@ -41,6 +41,9 @@ enum Command {
     Cameras(crate::cameras::Cameras),
     Completions(crate::completions::Completions),
     Solve(crate::ubongo::solve::Solve),
+    /// Measure your Ugg-Tect parts, and teach your printed cards
+    #[command(subcommand)]
+    Teach(crate::uggtect::teach::Teach),
     /// Make, print and share decks of Ugg-Tect cards
     #[command(subcommand)]
     Deck(crate::uggtect::deck::Deck),
@@ -75,12 +78,14 @@ struct Recorded {
 enum Replay {
     /// Find the players and rounds of an Ubongo game, and call each finish
     Ubongo(crate::ubongo::replay::Arguments),
+    Uggtect(crate::uggtect::replay::ReplayUggtect),
 }
 
 pub fn run(arguments: Arguments) -> Result<Report> {
     let stages = &stages(arguments.debug)?;
     match arguments.command {
         Command::Calibrate(command) => command.run(stages),
+        Command::Teach(command) => command.run(stages),
         Command::Sheet(command) => command.run(),
         Command::Cameras(command) => command.run(),
         Command::Completions(command) => command.run(),
@@ -96,6 +101,7 @@ pub fn run(arguments: Arguments) -> Result<Report> {
         },
         Command::Replay(Recorded { game: None, log }) => crate::live::rejudge::run(&log.unwrap_or_default()),
         Command::Replay(Recorded { game: Some(replay), .. }) => match replay {
+            Replay::Uggtect(command) => command.run(arguments.json),
             Replay::Ubongo(command) => crate::ubongo::replay::run(command, arguments.json),
         },
         Command::Solve(command) => command.run(stages),

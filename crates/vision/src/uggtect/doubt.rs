@@ -23,8 +23,12 @@ pub enum Doubt {
     Borderline(Flaw),
     /// A right and a wrong reading look alike.
     Unclear,
+    /// A hand is in the way.
+    Hand,
     /// The parts' models do not match the picture.
     PoorFit,
+    /// This part looks to be of another size than its file says.
+    Size { part: usize, size: Vector3<f64> },
     /// No monument was found.
     Nothing,
     /// One photo says right, and another wrong.
@@ -93,6 +97,16 @@ impl Doubt {
                 "the parts do not fit the picture well. Take hands away and add light. If that does not help, \
                               the parts' sizes may be off: measure them with `tableref teach parts`"
                     .into()
+            }
+            Self::Hand => "a hand hides the monument. Hands off, please".into(),
+            Self::Size { part, size } => {
+                let sides = |size: &Vector3<f64>| format!("{:.0} x {:.0} x {:.0} mm", size.x, size.y, size.z);
+                format!(
+                    "the parts' sizes seem to be off, which is no fault of the builders: the {} looks about {}, not {}. Measure them with `tableref teach parts`",
+                    parts[*part].title(),
+                    sides(size),
+                    sides(&parts[*part].size)
+                )
             }
             Self::Nothing => {
                 "no monument was found. Show all of it in good light, from 30 to 55 degrees above the table".into()

@@ -30,11 +30,15 @@ pub struct Judgement {
 
 /// Judges photos of one monument together. It may have been turned between them.
 pub fn judge(photos: &[Image], parts: &[Part], card: &Card, setup: &Setup, stages: &Stages) -> Result<Judgement> {
-    let (kit, question) = (Kit::new(parts), Question { parts, card, tolerance: &setup.tolerance });
-    let mut assessments = Vec::new();
-    for (index, photo) in photos.iter().enumerate() {
+    judge_views(&photos.iter().map(|photo| (photo, *setup)).collect::<Vec<_>>(), parts, card, stages)
+}
+
+/// As [`judge`], for photos from different cameras.
+pub fn judge_views(views: &[(&Image, Setup)], parts: &[Part], card: &Card, stages: &Stages) -> Result<Judgement> {
+    let (kit, mut assessments) = (Kit::new(parts), Vec::new());
+    for (index, (photo, setup)) in views.iter().enumerate() {
         if let Some(mut study) = Study::of(photo, &kit, setup, stages)? {
-            assessments.push((index, question.assess(&mut study)));
+            assessments.push((index, Question { parts, card, tolerance: &setup.tolerance }.assess(&mut study)));
         }
     }
     Ok(Judgement::of(assessments, parts))

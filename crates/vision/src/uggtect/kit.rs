@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use nalgebra::{UnitQuaternion, Vector3};
-use tableref_referee::uggtect::{Part, PartShape, Solid};
+use tableref_referee::uggtect::{Face, Part, PartShape, Solid};
 
 use super::evidence::Paint;
 
@@ -64,9 +64,48 @@ impl Kit {
         Self { kinds, paints, thickness, radius: (0.55 * tower).max(1.4 * longest).min(14.0 * thickness) }
     }
 
+    /// A kit of one kind, at another size, for the same evidence. It is not looked for at any attitude.
+    pub fn only(&self, kind: usize, size: Vector3<f64>) -> Self {
+        let mut part = self.kinds[kind].part.clone();
+        part.size = size;
+        let kind =
+            Kind { solid: part.solid(), part, members: vec![0], paint: self.kinds[kind].paint, attitudes: Vec::new() };
+        Self { kinds: vec![kind], paints: Vec::new(), ..*self }
+    }
+
+    /// The same kit, looked for in each way that a part may lie on its own.
+    pub fn lying_freely(mut self) -> Self {
+        for kind in &mut self.kinds {
+            let is_slab = kind.is_slab();
+            kind.attitudes = attitudes(&kind.part);
+            kind.attitudes.retain(|attitude| !is_slab || (attitude * Vector3::z()).z > 0.999);
+        }
+        self
+    }
+
     /// Each paint, for a picture whose brightest things are at level `bright`.
     pub fn expected_paints(&self, bright: f32) -> Vec<Paint> {
         self.paints.iter().map(|&kind| Paint::expected(&self.kinds[kind].part, bright)).collect()
+    }
+
+    /// Square millimetres that all parts of one paint show, on average over all views: a quarter of their surface.
+    pub fn mean_area(&self, paint: usize) -> f64 {
+        let surface = |solid: &Solid| -> f64 {
+            let swept = |face: &Face| {
+                let corner = |index: usize| solid.vertices[face.corners[index % face.corners.len()]].coords;
+                (0..face.corners.len())
+                    .map(|index| corner(index).cross(&corner(index + 1)))
+                    .sum::<Vector3<f64>>()
+                    .norm()
+                    / 2.0
+            };
+            solid.faces.iter().map(swept).sum()
+        };
+        self.kinds
+            .iter()
+            .filter(|kind| kind.paint == paint)
+            .map(|kind| surface(&kind.solid) * kind.members.len() as f64 / 4.0)
+            .sum()
     }
 
     /// The kind of the part at an index of the set.

@@ -14,7 +14,16 @@ const CELL: usize = 4;
 const NEUTRAL_WEIGHT: f64 = 0.5;
 /// Share of the kit's radius within which paints count as meeting.
 const MEETING_SHARE: f64 = 0.42;
+/// Share of the photo's longer side that a part's thickness is first taken to be.
+const FIRST_THICKNESS: f64 = 0.035;
+const SCALE_STEPS: usize = 5;
+/// Share of the kit's radius within which painted area is counted.
+const AREA_SHARE: f64 = 0.7;
+/// Share of a typical part that shows, and is seen to have its paint.
+const SHOWN_SHARE: f64 = 0.9;
 const MOST_SPOTS: usize = 3;
+/// One paint alone is a spare part or clutter.
+const LEAST_STRENGTH: f64 = 1.1;
 /// A further spot needs this share of the best one's strength.
 const LEAST_SHARE_OF_BEST: f64 = 0.6;
 
@@ -49,8 +58,55 @@ impl Overview {
         Ok(Self { step: step as f64, paints: paints.collect() })
     }
 
+    /// The best spots first, each with the photo's scale there in pixels for a millimetre. With `near`, only
+    /// the spot around that pixel.
+    pub fn spots_of_unknown_scale(&self, kit: &Kit, near: Option<Point2<f64>>) -> Vec<(Point2<f64>, f64)> {
+        let mut scale = FIRST_THICKNESS * OVERVIEW_SIDE as f64 * self.step / kit.thickness;
+        let mut found = Vec::new();
+        for _ in 0..SCALE_STEPS {
+            let pixels = near.map_or_else(
+                || self.spots(kit, |_| Some(scale)).iter().map(|spot| spot.pixel).collect(),
+                |near| vec![near],
+            );
+            found =
+                pixels.into_iter().filter_map(|pixel| Some((pixel, self.scale_by_area(kit, pixel, scale)?))).collect();
+            match found.first() {
+                Some(&(_, better)) if (better / scale - 1.0).abs() > 0.1 => scale = better,
+                _ => break,
+            }
+        }
+        found
+    }
+
+    /// The scale at which the parts would cover as much as is painted around a pixel.
+    fn scale_by_area(&self, kit: &Kit, pixel: Point2<f64>, guess: f64) -> Option<f64> {
+        let (middle, reach) = (pixel / self.step, AREA_SHARE * kit.radius * guess / self.step);
+        let any_hued = self.paints.iter().any(|(neutral, _)| !neutral);
+        let hued = self.paints.iter().enumerate().filter(|(_, (neutral, _))| !neutral || !any_hued);
+        let scale_of = |(paint, (_, plane)): (usize, &(bool, Plane<u8>))| {
+            let within = |at: &usize| {
+                (Point2::new((at % plane.width) as f64, (at / plane.width) as f64) - middle).norm() < reach
+            };
+            let area = (0..plane.values.len()).filter(|&at| plane.values[at] > 100).filter(within).count() as f64;
+            (area / (SHOWN_SHARE * kit.mean_area(paint))).sqrt() * self.step
+        };
+        let mut scales: Vec<_> = hued.map(scale_of).filter(|scale| scale * kit.thickness > 2.0 * self.step).collect();
+        // A paint may be hidden or unused, or have a coaster of its colour beside it.
+        scales.sort_by(|a, b| b.total_cmp(a));
+        scales.get(usize::from(scales.len() > 2)).copied()
+    }
+
     /// The best spots first. `pixels_per_mm` gives the photo's scale at a pixel, or `None` off the table.
     pub fn spots(&self, kit: &Kit, pixels_per_mm: impl Fn(Point2<f64>) -> Option<f64>) -> Vec<Spot> {
+        let mut spots = self.all_spots(kit, pixels_per_mm);
+        let least = spots.first().map_or(0.0, |best| LEAST_SHARE_OF_BEST * best.strength);
+        spots.retain(|spot| spot.strength >= least);
+        spots.truncate(MOST_SPOTS);
+        spots
+    }
+
+    /// Every spot where paints meet, also those much weaker than the best.
+    pub fn all_spots(&self, kit: &Kit, pixels_per_mm: impl Fn(Point2<f64>) -> Option<f64>) -> Vec<Spot> {
         let cell_pixels = self.step * CELL as f64;
         let pixel_of = |x: f64, y: f64| Point2::new(x + 0.5, y + 0.5) * cell_pixels;
         let painted: Vec<(f64, Vec<(f64, f64, f64)>)> = (self.paints.iter())
@@ -86,9 +142,9 @@ impl Overview {
         found.sort_by(|a, b| b.0.strength.total_cmp(&a.0.strength));
         let mut spots: Vec<Spot> = Vec::new();
         for (spot, reach) in found {
-            let strong = spots.first().is_none_or(|best| spot.strength >= LEAST_SHARE_OF_BEST * best.strength);
-            if strong
-                && spots.len() < MOST_SPOTS
+            let is_strong = spots.is_empty() || spot.strength >= LEAST_STRENGTH;
+            if is_strong
+                && spots.len() < 2 * MOST_SPOTS
                 && spots.iter().all(|other| (other.pixel - spot.pixel).norm() > 1.5 * reach)
             {
                 spots.push(spot);

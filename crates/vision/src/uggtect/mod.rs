@@ -4,9 +4,11 @@ mod assess;
 mod doubt;
 mod evidence;
 mod fit;
+mod hand;
 mod judge;
 mod kit;
 mod locate;
+mod measure;
 mod monument;
 mod picture;
 mod rivals;
@@ -14,14 +16,19 @@ mod sight;
 mod slab_side;
 mod stage_pictures;
 mod study;
+mod teach;
 mod viewpoint;
+mod watch;
 mod window;
 
 use nalgebra::Point2;
 use tableref_referee::uggtect::{Part, Tolerance};
 
-pub use judge::{Judgement, judge};
+pub use judge::{Judgement, judge, judge_views};
+pub use measure::{Measured, measure_parts};
 pub use monument::{FoundPart, Monument};
+pub use teach::{Taught, teach_card};
+pub use watch::{Seen, Sighting, Watcher};
 
 use crate::{Camera, Error, Image, Result, Stages};
 
@@ -50,3 +57,11 @@ pub fn scan(photo: &Image, parts: &[Part], setup: &Setup, stages: &Stages) -> Re
     let kit = kit::Kit::new(parts);
     Ok(study::Study::of(photo, &kit, setup, stages)?.map(|study| Monument::of(&study, study.readings.best())))
 }
+macro_rules! tune {
+    ($n:literal, $d:expr) => {{
+        static V: std::sync::LazyLock<f32> =
+            std::sync::LazyLock::new(|| std::env::var($n).map_or($d, |v| v.parse().unwrap()));
+        *V
+    }};
+} //TUNE
+pub(crate) use tune; //TUNE

@@ -7,10 +7,10 @@ use super::fit::{Fit, Scene};
 use super::sight::Sight;
 use super::slab_side::shown_side;
 use super::study::Study;
-use crate::{Camera, Lens};
+use crate::Camera;
 
-/// Gap, in shares of the kit's thickness, up to which two parts belong to one monument.
-const SAME_MONUMENT: f64 = 2.75;
+/// Share of a monument's outline that must lie on edges for any verdict.
+const LEAST_FIT: f64 = 0.58;
 
 /// A part that was found.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +41,7 @@ pub struct Monument {
 impl Monument {
     pub(super) fn of(study: &Study, scene: &Scene) -> Self {
         let (fit, layout) = (study.fit(), scene.layout(study.fit()));
-        let (members, eye) = (members(fit, scene), scene.camera.eye());
+        let (members, eye) = (layout.members(fit), scene.camera.eye());
         let (mut parts, mut spares) = (Vec::new(), Vec::new());
         for (index, mut placement) in placements(fit, scene).into_iter().enumerate() {
             let mut side_is_sure = true;
@@ -56,8 +56,7 @@ impl Monument {
             let found = FoundPart { placement, visible: sight.visible.into(), fit: sight.outline.into(), side_is_sure };
             if members.contains(&index) { &mut parts } else { &mut spares }.push(found);
         }
-        let lens =
-            Lens { focal: study.window.lens.focal * scene.camera.focal / study.window.focal(), ..study.window.lens };
+        let lens = study.outlook(scene).lens;
         Self { parts, spares, camera: Camera { lens, camera_from_table: Some(scene.camera.camera_from_table) } }
     }
 
@@ -78,6 +77,17 @@ impl Monument {
         Vector2::new(-right.y, right.x).try_normalize(1e-9).unwrap_or(Vector2::y())
     }
 
+    /// The share of the monument's visible outline that lies on edges.
+    pub(super) fn mean_fit(&self) -> f64 {
+        self.parts.iter().map(|found| found.fit * found.visible).sum::<f64>()
+            / self.parts.iter().map(|found| found.visible).sum::<f64>().max(1e-9)
+    }
+
+    /// Otherwise, the models are not what is in the picture.
+    pub(super) fn fits_well(&self) -> bool {
+        self.mean_fit() > LEAST_FIT
+    }
+
     pub(super) fn pixel(&self, point: &Point3<f64>) -> Point2<f64> {
         self.camera.lens.project(&(self.camera.camera_from_table.unwrap_or_default() * point))
     }
@@ -92,22 +102,4 @@ pub(super) fn placements(fit: Fit, scene: &Scene) -> Vec<Placement> {
         Placement { part: members[(used[piece.kind] - 1) % members.len()], pose: piece.pose }
     };
     scene.pieces.iter().map(name).collect()
-}
-
-/// The pieces of the group that is most like a monument. A row of spare parts has none on another.
-pub(super) fn members(fit: Fit, scene: &Scene) -> Vec<usize> {
-    let (kit, pieces) = (fit.kit, &scene.pieces);
-    let mut groups: Vec<Vec<usize>> = Vec::new();
-    for (index, piece) in pieces.iter().enumerate() {
-        let is_near = |&other: &usize| piece.separation(kit, &pieces[other]).gap < SAME_MONUMENT * kit.thickness;
-        let (joined, apart): (Vec<_>, Vec<_>) = groups.into_iter().partition(|group| group.iter().any(is_near));
-        groups = apart;
-        groups.push([joined.concat(), vec![index]].concat());
-    }
-    let likeness = |&index: &usize| {
-        1 + 3 * usize::from(pieces[index].bottom(kit) > 0.5) + 3 * usize::from(kit.kinds[pieces[index].kind].is_slab())
-    };
-    let mut best = groups.into_iter().max_by_key(|group| group.iter().map(likeness).sum::<usize>()).unwrap_or_default();
-    best.sort_unstable();
-    best
 }

@@ -6,7 +6,7 @@ use nalgebra::{UnitQuaternion, Vector3};
 use rayon::prelude::*;
 use tableref_referee::uggtect::{Card, Comparison, Pose, Tolerance};
 
-use super::fit::{Fit, Piece, Scene, refine_scene};
+use super::fit::{Anchor, Fit, Piece, Pinhole, Scene, refine_camera, refine_scene};
 use super::sight::Sight;
 
 /// Directions in which a part is pushed.
@@ -15,6 +15,10 @@ const PUSHES: usize = 8;
 const PINNED: (f32, f32) = (0.6, 150.0);
 /// Most ways of laying the card on the scene that are tried.
 const MOST_ALIGNMENTS: usize = 5;
+
+/// Most pieces, and most like parts of the card, that are pinned to each other, and the yaws tried for each.
+const MOST_PINS: usize = 4;
+const PIN_YAWS: usize = 24;
 
 fn pushes(mm: f64) -> impl Iterator<Item = Vector3<f64>> {
     (0..PUSHES).map(move |index| {
@@ -77,6 +81,55 @@ pub fn right_scenes(
     let mut all: Vec<_> = alignments.into_par_iter().map(mended).collect();
     let lacking = std::mem::take(&mut all[0].1);
     (all.into_iter().flat_map(|(scenes, _)| scenes).collect(), lacking)
+}
+
+/// `scene` with its pieces moved along their rays to the levels that they have on the card, if any differ. A
+/// support that was not found leaves all that it carries at a wrong depth.
+pub fn levelled(fit: Fit, scene: &Scene, card: &Card) -> Option<Scene> {
+    let on_card = |piece: &Piece| {
+        let alike = card.placements.iter().filter(|one| fit.kit.kind_of(one.part) == Some(piece.kind));
+        let (levels, own) =
+            (alike.map(|one| Piece { pose: one.pose, ..*piece }.bottom(fit.kit)), piece.bottom(fit.kit));
+        let level = levels
+            .min_by(|a, b| (a - own).abs().total_cmp(&(b - own).abs()))
+            .filter(|level| (level - own).abs() > 0.5)?;
+        Anchor::at(fit, &scene.camera, *piece).on_level(fit, &scene.camera.eye(), level)
+    };
+    let moved: Vec<_> = scene.pieces.iter().map(on_card).collect();
+    let pieces = moved.iter().zip(&scene.pieces).map(|(moved, piece)| moved.unwrap_or(*piece)).collect();
+    moved.iter().any(Option::is_some).then(|| refine_scene(fit, scene.camera, pieces))
+}
+
+/// The card laid so that one of its parts is on a clear piece of `scene`, with the camera fitted to it. It
+/// mends a camera, and a table's height, that were found wrongly.
+pub fn pinned_scenes(fit: Fit, scene: &Scene, card: &Card) -> Vec<Scene> {
+    let kit = fit.kit;
+    let wanted: Vec<_> =
+        card.placements.iter().filter_map(|one| Some(Piece { kind: kit.kind_of(one.part)?, pose: one.pose })).collect();
+    let mut clear: Vec<_> = Sight::of_all(fit, scene).into_iter().zip(&scene.pieces).collect();
+    clear.sort_by(|a, b| (b.0.outline * b.0.score).total_cmp(&(a.0.outline * a.0.score)));
+    let mut cameras = Vec::new();
+    for (_, piece) in clear.into_iter().take(MOST_PINS) {
+        for pin in wanted.iter().filter(|pin| pin.kind == piece.kind).take(MOST_PINS) {
+            for step in 0..PIN_YAWS {
+                let yaw = UnitQuaternion::new(Vector3::z() * TAU * step as f64 / PIN_YAWS as f64);
+                if kit.kinds[pin.kind].outline_turn(&(yaw * pin.pose.rotation), &piece.pose.rotation)
+                    < 0.7 * TAU / PIN_YAWS as f64
+                {
+                    let table_from_card = Pose::from_parts((piece.centre() - yaw * pin.centre()).into(), yaw);
+                    cameras.push(Pinhole {
+                        camera_from_table: scene.camera.camera_from_table * table_from_card,
+                        ..scene.camera
+                    });
+                }
+            }
+        }
+    }
+    let mut pinned: Vec<_> = cameras.into_par_iter().map(|camera| Scene::new(fit, camera, wanted.clone())).collect();
+    pinned.sort_by(|a, b| b.score.total_cmp(&a.score));
+    pinned.truncate(MOST_ALIGNMENTS);
+    let fitted = pinned.into_par_iter().map(|scene| refine_camera(fit, scene.camera, scene.pieces));
+    fitted.flat_map_iter(|rigid| [refine_scene(fit, rigid.camera, rigid.pieces.clone()), rigid]).collect()
 }
 
 /// `scene` with each poorly seen piece in turn left out, or pushed or turned just beyond the tolerance.

@@ -1,9 +1,9 @@
 //! Tells a slab's light side from its dark one, by comparing it with other parts' faces in the same light.
 
-use nalgebra::{Point2, Vector3};
+use nalgebra::{Point2, Vector2, Vector3};
 use tableref_referee::uggtect::Part;
 
-use super::evidence::quantile;
+use super::evidence::{quantile, ramp};
 use super::fit::{Fit, Layout, Pinhole, Scene};
 
 /// How bright paints look beside white, in their brightest channel, and how much that is trusted.
@@ -17,19 +17,23 @@ const BRIGHTNESS: [(&str, f32, f32); 6] = [
 ];
 const OTHER_BRIGHTNESS: (f32, f32) = (0.75, 0.2);
 /// A slab this bright beside white is midway between light and dark card.
-const MIDDLE_GREY: f32 = 0.6;
+const MIDDLE_GREY: f32 = 0.62;
 /// Logarithm of the factor by which a slab must differ from that, where another face looks the same way.
-const LEAST_MARGIN: f32 = 0.05;
+const LEAST_MARGIN: f32 = 0.04;
 /// Added to that margin for each radian between the slab and the faces that it is compared with.
 const MARGIN_PER_RADIAN: f32 = 0.1;
 /// Radians between two faces at which their light counts as about a third alike.
 const ALIKE_RADIANS: f32 = 0.45;
 /// Share of a face that may be in shadow.
-const LIT_QUANTILE: f32 = 0.75;
+const LIT_QUANTILE: f32 = 0.85;
 /// Pixels of a face that are enough to know its brightness.
 const ENOUGH_PIXELS: f32 = 40.0;
 /// A channel at this level may be clipped, so the face may be brighter than it looks.
 const CLIPPED_LEVEL: f32 = 5.55;
+/// The level that such a face is taken to have lost, and how much it is believed.
+const CLIPPED: (f32, f32) = (0.12, 0.5);
+/// A face this much darker than the others, as a logarithm, is in shadow.
+const SHADOW_DROP: f32 = 0.3;
 
 /// The side of a slab that faces the camera.
 #[derive(Clone, Copy, Debug)]
@@ -49,29 +53,39 @@ pub fn shown_side(fit: Fit, scene: &Scene, layout: &Layout, slab: usize) -> Side
     let Some(own) = faces(fit, &scene.camera, layout, slab).into_iter().max_by_key(|face| face.pixels) else {
         return unknown;
     };
-    let (mut white_level, mut radians, mut total) = (0.0, 0.0, 0.0);
+    // For each other face: how bright white would be there, its angle to the slab, and its weight.
+    let mut references = Vec::new();
     for index in (0..scene.pieces.len()).filter(|&index| !fit.kit.kinds[scene.pieces[index].kind].is_slab()) {
         let (brightness, trust) = brightness(&fit.kit.kinds[scene.pieces[index].kind].part);
-        for face in faces(fit, &scene.camera, layout, index) {
+        references.extend(faces(fit, &scene.camera, layout, index).iter().map(|face| {
             let angle = face.normal.angle(&own.normal) as f32;
-            let size = (face.pixels as f32 / ENOUGH_PIXELS).min(3.0);
-            let clipped = if face.level > CLIPPED_LEVEL { 0.3 } else { 1.0 };
-            let weight = trust * size * clipped * (-(angle / ALIKE_RADIANS).powi(2)).exp();
-            white_level += weight * (face.level - brightness.ln());
-            radians += weight * angle;
-            total += weight;
-        }
+            let (lost, belief) = if face.level > CLIPPED_LEVEL { CLIPPED } else { (0.0, 1.0) };
+            let weight = trust
+                * belief
+                * (face.pixels as f32 / ENOUGH_PIXELS).min(3.0)
+                * (-(angle / ALIKE_RADIANS).powi(2)).exp();
+            (Vector2::new(face.level + lost - brightness.ln(), angle), weight)
+        }));
     }
-    if total <= 0.0 {
+    // A face far darker than the rest lies in a shadow that the slab's lit side does not.
+    let mean_above = |floor: f32| {
+        let weighted =
+            references.iter().map(|(face, weight)| (face, weight * ramp(face.x, floor - SHADOW_DROP, floor)));
+        let (sum, total) = weighted
+            .fold((Vector2::zeros(), 0.0), |(sum, total), (face, weight)| (sum + face * weight, total + weight));
+        (total > 0.0).then(|| sum / total)
+    };
+    let Some(white) = mean_above(0.0).and_then(|all| mean_above(all.x)).and_then(|lit| mean_above(lit.x)) else {
         return unknown;
-    }
-    let margin = own.level - white_level / total - MIDDLE_GREY.ln();
+    };
+    let margin = own.level - white.x - MIDDLE_GREY.ln();
     if std::env::var_os("TRACE").is_some() {
-        eprintln!("SIDE {margin:.3} {:.2} {total:.2} {}", radians / total, own.pixels);
+        eprintln!("SIDE {margin:.3}");
+    } //TUNE
+    Side {
+        is_light: margin > 0.0,
+        is_sure: margin.abs() > LEAST_MARGIN + MARGIN_PER_RADIAN * white.y && own.pixels as f32 > ENOUGH_PIXELS,
     }
-    let is_sure =
-        margin.abs() > LEAST_MARGIN + MARGIN_PER_RADIAN * radians / total && own.pixels as f32 > ENOUGH_PIXELS;
-    Side { is_light: margin > 0.0, is_sure }
 }
 
 fn brightness(part: &Part) -> (f32, f32) {

@@ -51,10 +51,6 @@ impl Window {
         self.lens.project(&Point3::from(((pixel - self.centre()) / self.focal()).push(1.0)))
     }
 
-    pub fn window_pixel(&self, pixel: Point2<f64>) -> Point2<f64> {
-        self.centre() + self.lens.ray(&pixel).xy() * self.focal()
-    }
-
     pub fn cut_from(&self, photo: &Image) -> Result<Plane<[u8; 3]>> {
         let [width, height] = self.size;
         let mut map = Plane::from_fn(width, height, |x, y| {

@@ -21,6 +21,8 @@ const CLUSTER_STEPS: usize = 5;
 const LEAST_SPREAD: [f32; 2] = [0.016, 0.085];
 /// Shadows: the share of the light that is left, and what is added to the squared distance.
 const SHADOWS: [(f32, f32); 3] = [(0.76, 4.0), (0.57, 6.0), (0.42, 8.0)];
+/// Share by which the tint may deepen in full shadow.
+const DEEPENING: f32 = 0.8;
 /// Standard deviations within which a colour is surely the table's, and beyond which it surely is not.
 const NOVEL_DEVIATIONS: [f32; 2] = [2.0, 4.8];
 
@@ -37,12 +39,12 @@ pub struct Backdrop {
 }
 
 /// Pixels spread over the rim of a picture, each with its sector.
-pub fn rim(width: usize, height: usize) -> impl Iterator<Item = ((usize, usize), u32)> {
+pub fn rim(width: usize, height: usize, count: usize) -> impl Iterator<Item = ((usize, usize), u32)> {
     let depth = (width.min(height) as f32 * RIM_SHARE).ceil();
     let (w, h) = (width as f32 - 1.0, height as f32 - 1.0);
-    (0..SAMPLES).map(move |index| {
+    (0..count).map(move |index| {
         // The golden ratio spreads samples without beating against a checked cloth.
-        let (round, inset) = (index as f32 / SAMPLES as f32, (index as f32 * 0.618_034).fract() * depth);
+        let (round, inset) = (index as f32 / count as f32, (index as f32 * 0.618_034).fract() * depth);
         let along = (round * 4.0).fract();
         let (x, y) = match (round * 4.0) as usize {
             0 => (along * w, inset),
@@ -56,7 +58,7 @@ pub fn rim(width: usize, height: usize) -> impl Iterator<Item = ((usize, usize),
 
 impl Backdrop {
     pub fn learn(pixels: &Plane<[u8; 3]>) -> Self {
-        let samples: Vec<_> = rim(pixels.width, pixels.height)
+        let samples: Vec<_> = rim(pixels.width, pixels.height, SAMPLES)
             .map(|(at, sector)| {
                 let colour = pixels[at].map(f32::from);
                 let tone = Tone::of(colour);
@@ -80,7 +82,12 @@ impl Backdrop {
                     members.iter().map(|&member| Tone::of(colours[member].map(|channel| channel * light)).vector());
                 // A shadow is lit by another source than the table around it, so its tint strays further.
                 let tint_spread = LEAST_SPREAD[0] * (1.0 + 1.5 * (1.0 - light));
-                clusters.push(Cluster::of(&shaded.collect::<Vec<_>>(), tint_spread, rarity + penalty));
+                // Light that bounces between table and parts deepens the table's own tint.
+                let deepened = shaded.zip(0..).map(|(tone, index)| {
+                    let depth = 1.0 + DEEPENING * (1.0 - light) * (index % 3) as f32 / 2.0;
+                    (tone.xy() * depth).push(tone.z)
+                });
+                clusters.push(Cluster::of(&deepened.collect::<Vec<_>>(), tint_spread, rarity + penalty));
             }
         }
         Self { clusters }

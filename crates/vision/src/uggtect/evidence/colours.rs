@@ -1,12 +1,13 @@
 //! Sorts pixels by paint. Each distinct colour is worked out once.
 
-use super::backdrop::Backdrop;
+use super::backdrop::{Backdrop, rim};
 use super::paint::{Paint, Tone};
 use super::plane::Plane;
 
 /// Low bits of a channel that are ignored. They are mostly noise.
 const DROPPED_BITS: u32 = 2;
 const KEPT_BITS: u32 = 8 - DROPPED_BITS;
+const RIM_SAMPLES: usize = 500;
 
 /// A picture as indices into a short list of colours.
 pub struct Palette {
@@ -37,6 +38,16 @@ impl Palette {
     /// For each colour, how well it suits `paint`.
     pub fn suiting(&self, paint: &Paint) -> Vec<f32> {
         self.tones.iter().map(|tone| paint.suits(tone)).collect()
+    }
+
+    /// The mean over the table of a value given for each colour.
+    pub fn share_of_table(&self, values: &[f32]) -> f32 {
+        let on_rim = rim(self.indices.width, self.indices.height, RIM_SAMPLES).map(|(at, _)| self.indices[at] as usize);
+        let (sum, count) = on_rim.fold((0.0, 1e-6), |(sum, count), colour| {
+            let is_table = 1.0 - self.novelty[colour];
+            (sum + values[colour] * is_table, count + is_table)
+        });
+        sum / count
     }
 
     /// Spreads a value for each colour over the picture.

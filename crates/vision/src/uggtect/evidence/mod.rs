@@ -5,6 +5,7 @@
 mod backdrop;
 mod colours;
 mod edges;
+mod grain;
 mod paint;
 mod plane;
 
@@ -16,6 +17,7 @@ pub use paint::{Paint, Tone};
 pub use plane::{Plane, quantile, ramp};
 
 use super::kit::Kit;
+use crate::uggtect::tune;
 
 /// Score of a pixel that has a part's hue and is not the table's colour.
 const HUED_PIXEL: f32 = 0.12;
@@ -26,15 +28,15 @@ const TABLE_PIXEL: f32 = -0.12;
 /// The same for a pixel of another part's colour. That part may be in front, and not found yet.
 const OTHER_PART_PIXEL: f32 = -0.05;
 /// The same for a pixel that is neither table nor part, such as a hand.
-const FOREIGN_PIXEL: f32 = -0.025;
-/// The same for a pixel that may be either the table or the part.
-const AMBIGUOUS_PIXEL: f32 = -0.008;
-/// Added for a clear edge at the pixel, since a part's faces are plain.
-const EDGE_INSIDE: f32 = -0.12;
+const FOREIGN_PIXEL: f32 = -0.06;
+/// The same for a pixel that may be either the table or the part, where all of the table suits the paint and
+/// where none of it does. A stretch of such pixels is unlikely on a table that has other colours too.
+const AMBIGUOUS_PIXEL: [f32; 2] = [-0.004, 0.048];
+/// Added to such a pixel where the table's pattern is missing, since a part's faces are plain.
+const PLAIN_PIXEL: f32 = 0.034;
 
 /// The evidence for one paint.
 pub struct Layer {
-    pub paint: Paint,
     /// From 0 to 255: whether the pixel may be this paint.
     pub own: Plane<u8>,
     /// What each pixel adds to the score of a part that covers it.
@@ -72,20 +74,28 @@ impl Evidence {
     }
 
     fn layer(&self, paint: Paint, suits: &[f32], any_paint: &[f32]) -> Layer {
-        let found = if paint.is_neutral() { NEUTRAL_PIXEL } else { HUED_PIXEL };
+        let found = if paint.is_neutral() { NEUTRAL_PIXEL * tune!("NEU", 1.0) } else { HUED_PIXEL * tune!("HUE", 1.0) };
         let mix = |no: f32, yes: f32, share: f32| no + (yes - no) * share;
-        let (own, gain): (Vec<u8>, Vec<f32>) = (suits.iter().zip(&self.palette.novelty).zip(any_paint))
+        let ambiguous =
+            mix(AMBIGUOUS_PIXEL[1] * tune!("AMB", 1.0), AMBIGUOUS_PIXEL[0], self.palette.share_of_table(suits));
+        let (own, gains): (Vec<u8>, Vec<[f32; 2]>) = (suits.iter().zip(&self.palette.novelty).zip(any_paint))
             .map(|((&suits, &novelty), &any_paint)| {
-                let unsuited = mix(TABLE_PIXEL, mix(FOREIGN_PIXEL, OTHER_PART_PIXEL, any_paint), novelty);
+                let unsuited = mix(
+                    TABLE_PIXEL * tune!("TAB", 1.0),
+                    mix(FOREIGN_PIXEL * tune!("FOR", 1.0), OTHER_PART_PIXEL * tune!("OTH", 1.0), any_paint),
+                    novelty,
+                );
+                let gain = mix(unsuited, mix(ambiguous, found, novelty), suits);
                 (
-                    (255.0 * suits * mix(0.4, 1.0, novelty)) as u8,
-                    mix(unsuited, mix(AMBIGUOUS_PIXEL, found, novelty), suits),
+                    (255.0 * suits * mix(0.6, 1.0, novelty)) as u8,
+                    [gain, tune!("PLAIN", 1.0) * PLAIN_PIXEL * suits * (1.0 - novelty)],
                 )
             })
             .unzip();
-        let mut gain = self.palette.plane(&gain);
-        for (gain, Across([x, y])) in gain.values.iter_mut().zip(&self.edges.0.values) {
-            *gain += EDGE_INSIDE * (x * x + y * y);
+        let mut gain = self.edges.plainness.clone();
+        for (gain, &colour) in gain.values.iter_mut().zip(&self.palette.indices.values) {
+            let [by_colour, if_plain] = gains[colour as usize];
+            *gain = by_colour + if_plain * *gain;
         }
         let mut sums = Plane::new(gain.width + 1, gain.height);
         for (sums, gains) in sums.values.chunks_exact_mut(gain.width + 1).zip(gain.values.chunks_exact(gain.width)) {
@@ -95,7 +105,7 @@ impl Evidence {
                 *slot = sum;
             }
         }
-        Layer { paint, own: self.palette.plane(&own), gain, sums }
+        Layer { own: self.palette.plane(&own), gain, sums }
     }
 }
 

@@ -18,6 +18,10 @@ const NEUTRAL_TINT: [f32; 2] = [0.07, 0.17];
 /// Measured paint with less saturation than this is white, grey or black.
 const LEAST_HUED_SATURATION: f32 = 0.25;
 
+/// The middle hue of skin and half its range, in degrees.
+const SKIN_HUE: [f32; 2] = [14.0, 20.0];
+const SKIN_SATURATION: std::ops::Range<f32> = 0.1..0.68;
+
 /// Colour words: the middle hue and half the range in degrees, and the least saturation.
 const HUED_WORDS: [(&[&str], [f32; 3]); 10] = [
     (&["red"], [0.0, 15.0, 0.42]),
@@ -61,6 +65,11 @@ impl Tone {
             hue: sixths * 60.0,
             saturation: range / (most + DARK_LEVELS),
         }
+    }
+
+    /// Whether skin of any shade could look like this under a household lamp.
+    pub fn may_be_skin(&self) -> bool {
+        hue_offset(self.hue, SKIN_HUE[0]).abs() < SKIN_HUE[1] && SKIN_SATURATION.contains(&self.saturation)
     }
 
     pub fn vector(&self) -> Vector3<f32> {
@@ -157,12 +166,14 @@ impl Paint {
                     least_saturation: (0.8 * saturation).min(least_saturation + SATURATION_FADE),
                 }
             }
-            Self::Neutral { .. } => {
+            Self::Neutral { levels: expected, .. } => {
                 // From cool to warm, since lit and shaded faces differ that way.
                 let tint =
                     |red: f32| Vector2::new(share(&|tone| tone.tint.x, red), share(&|tone| tone.tint.y, 1.0 - red));
                 let levels = [share(&|tone| tone.level, 0.2) - 0.1, share(&|tone| tone.level, 0.8) + 0.1];
-                Self::Neutral { tints: [tint(0.2), tint(0.8)], levels }
+                // White has no narrower range: its lit and shaded sides differ more than light and dark card.
+                let is_white = expected[0] > 0.0;
+                Self::Neutral { tints: [tint(0.2), tint(0.8)], levels: if is_white { expected } else { levels } }
             }
             Self::Any => Self::Any,
         }

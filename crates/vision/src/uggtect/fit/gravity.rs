@@ -4,7 +4,7 @@
 use std::f64::consts::TAU;
 
 use nalgebra::Vector3;
-use tableref_referee::uggtect::PartShape;
+use tableref_referee::uggtect::{PartShape, Separation};
 
 use super::piece::Piece;
 use crate::uggtect::kit::Kit;
@@ -12,11 +12,13 @@ use crate::uggtect::kit::Kit;
 /// Cost of a part with nothing under it. It is finite, since its support may be out of sight.
 pub const FLOATING: f32 = 55.0;
 /// Cost of a part that would topple off what it touches. Another support may be out of sight.
-const TOPPLING: f32 = 30.0;
+pub const TOPPLING: f32 = 30.0;
 /// Cost of balancing on a ridge or on a lying cylinder.
 const BALANCING: f32 = 25.0;
-/// Cost of a ramp, which is rarer than a level slab and has one more freedom to fit noise with.
-const SLOPING: f32 = 15.0;
+/// Cost of a slab that is not level, or a triangle on its slope. They are rare, and can mimic the usual.
+const ODD_REST: f32 = 15.0;
+/// Least cost of a part that reaches down into another.
+const SUNK: f32 = 45.0;
 /// Cost of an overlap as deep as a part is thick.
 const OVERLAP: f32 = 220.0;
 /// A gap or overlap up to this is the error of measuring.
@@ -26,16 +28,29 @@ const TOPPLES_AT: f64 = 0.5;
 /// Directions in which the centre is checked against the supports.
 const DIRECTIONS: usize = 12;
 
-/// The cost of two parts with `gap` millimetres between them.
-pub fn overlap_cost(kit: &Kit, gap: f64) -> f32 {
-    OVERLAP * (-gap / kit.thickness - SLACK).clamp(0.0, 1.0) as f32
+/// The cost of two parts passing through each other.
+pub fn overlap_cost(kit: &Kit, between: &Separation) -> f32 {
+    // Levels are exact, so a part that is sunk into a thin slab is on the wrong level.
+    let is_sunk = between.normal.z.abs() > 0.999 && between.gap < -0.5;
+    (OVERLAP * share(-between.gap / kit.thickness - SLACK, 1.0)).max(if is_sunk { SUNK } else { 0.0 })
+}
+
+/// The cost of resting in a way that few monuments have.
+pub fn oddity_cost(kit: &Kit, piece: &Piece) -> f32 {
+    let up = piece.pose.rotation.inverse_transform_vector(&Vector3::z());
+    let is_odd = match kit.kinds[piece.kind].part.shape {
+        PartShape::Slab => up.z.abs() < 0.999,
+        PartShape::Triangle => up.x.abs() > 0.1,
+        _ => false,
+    };
+    if is_odd { ODD_REST } else { 0.0 }
 }
 
 /// The cost of `piece` staying where it is, among `others`, each with its gap to the piece.
 pub fn standing_cost<'a>(kit: &Kit, piece: &Piece, others: impl Iterator<Item = (&'a Piece, f64)> + Clone) -> f32 {
     let (bottom, slack) = (piece.bottom(kit), SLACK * kit.thickness);
     if bottom < -slack {
-        return FLOATING + overlap_cost(kit, bottom);
+        return FLOATING + OVERLAP * share(-bottom / kit.thickness, 1.0);
     }
     let supports = (others.clone())
         .filter(|(other, gap)| {
@@ -54,7 +69,7 @@ pub fn standing_cost<'a>(kit: &Kit, piece: &Piece, others: impl Iterator<Item = 
             (other.centre() - piece.centre()).dot(&up) * up.z < 0.0
         };
         let gap = props.filter(|(other, _)| below(other)).map(|(_, gap)| gap).fold(f64::MAX, f64::min);
-        return SLOPING + TOPPLING * share(gap / kit.thickness - SLACK, TOPPLES_AT);
+        return TOPPLING * share(gap / kit.thickness - SLACK, TOPPLES_AT);
     }
     if on_table {
         return 0.0;

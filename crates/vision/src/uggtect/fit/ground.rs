@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 
 use nalgebra::{Point3, Vector3};
+use tableref_referee::uggtect::Separation;
 
 use super::gravity::{FLOATING, overlap_cost, standing_cost};
 use super::piece::Piece;
@@ -15,7 +16,7 @@ use super::{Fit, Pinhole};
 /// Partial scenes kept at each step, and the most of them that may have the same pieces placed.
 const BEAM: [usize; 2] = [14, 3];
 /// A piece is not moved along its ray by more than this share of its depth.
-const MOST_SLIDE: f64 = 0.3;
+const MOST_SLIDE: f64 = 0.45;
 /// Sine of the slope below which a ray says less about depth than the piece's size does.
 const LEVEL_RAY: f64 = 0.035;
 /// Cost of each millimetre of spread, so that among equal readings the compact one is kept.
@@ -48,7 +49,7 @@ impl Anchor {
     }
 
     /// The piece, moved along its ray until its bottom is at `level`.
-    fn on_level(&self, fit: Fit, eye: &Point3<f64>, level: f64) -> Option<Piece> {
+    pub fn on_level(&self, fit: Fit, eye: &Point3<f64>, level: f64) -> Option<Piece> {
         let (ray, rise) = (self.grip - eye, level - self.piece().bottom(fit.kit));
         let slide = rise * ray.z / (ray.z * ray.z + LEVEL_RAY * LEVEL_RAY * ray.norm_squared());
         let off_ray = (rise - slide * ray.z).abs();
@@ -75,7 +76,7 @@ struct Grounding<'a> {
     options: Vec<(Piece, Option<Sprite>)>,
     /// By anchor and level in tenths of a millimetre.
     by_level: HashMap<(usize, i32), Option<usize>>,
-    gaps: HashMap<(usize, usize), (f64, bool)>,
+    gaps: HashMap<(usize, usize), Separation>,
     losses: HashMap<(usize, usize), f32>,
 }
 
@@ -117,23 +118,26 @@ impl Grounding<'_> {
         let placed: Vec<usize> = stack.placed.iter().flatten().copied().collect();
         let own_level = self.anchors[anchor].piece().bottom(kit);
         let tops = placed.iter().map(|&other| self.options[other].0.top(kit));
-        let levels: Vec<f64> = [own_level, 0.0].into_iter().chain(tops).collect();
-        let mut tried = Vec::with_capacity(levels.len());
-        for level in levels {
-            let Some(option) = self.option(anchor, level).filter(|option| !tried.contains(option)) else { continue };
-            tried.push(option);
+        let mut levels: Vec<f64> = tops.chain([0.0]).collect();
+        levels.push(own_level);
+        let mut taken = Vec::with_capacity(levels.len());
+        for (is_own, &level) in levels.iter().enumerate().map(|(index, level)| (index + 1 == levels.len(), level)) {
+            let Some(option) = self.option(anchor, level).filter(|option| !taken.contains(option)) else { continue };
             let gaps: Vec<_> = placed.iter().map(|&other| self.gap(option, other)).collect();
-            let others = placed.iter().zip(&gaps).map(|(&other, gap)| (&self.options[other].0, gap.0));
+            let others = placed.iter().zip(&gaps).map(|(&other, gap)| (&self.options[other].0, gap.0.gap));
             let standing = standing_cost(kit, &self.options[option].0, others);
-            if standing >= FLOATING && level != own_level {
+            // Only its own depth is a reason for a piece to float, and nearly resting is not resting.
+            if standing >= FLOATING && !is_own {
                 continue;
             }
+            let standing = if is_own { standing.max(FLOATING) } else { standing };
+            taken.push(option);
             let piece = self.options[option].0;
             let sprite = self.options[option].1.get_or_insert_with(|| Sprite::new(self.fit, self.camera, piece));
             let mut regret = stack.regret + standing + self.anchors[anchor].sprite.alone - sprite.alone;
-            for (&other, &(gap, other_in_front)) in placed.iter().zip(&gaps) {
+            for (&other, &(between, other_in_front)) in placed.iter().zip(&gaps) {
                 let hidden = if other_in_front { self.loss(option, other) } else { self.loss(other, option) };
-                regret += overlap_cost(kit, gap) + hidden + SPREAD_COST * gap.max(0.0) as f32;
+                regret += overlap_cost(kit, &between) + hidden + SPREAD_COST * between.gap.max(0.0) as f32;
             }
             let mut placed = stack.placed.clone();
             placed[anchor] = Some(option);
@@ -149,13 +153,13 @@ impl Grounding<'_> {
     }
 
     /// The gap between two options, and whether the second is in front.
-    fn gap(&mut self, one: usize, other: usize) -> (f64, bool) {
+    fn gap(&mut self, one: usize, other: usize) -> (Separation, bool) {
         let (low, high) = (one.min(other), one.max(other));
-        let (gap, high_in_front) = *self.gaps.entry((low, high)).or_insert_with(|| {
-            let between = self.options[low].0.separation(self.fit.kit, &self.options[high].0);
-            (between.gap, second_is_in_front(&between, &self.eye))
-        });
-        (gap, high_in_front == (high == other))
+        let between = *self
+            .gaps
+            .entry((low, high))
+            .or_insert_with(|| self.options[low].0.separation(self.fit.kit, &self.options[high].0));
+        (between, second_is_in_front(&between, &self.eye) == (high == other))
     }
 
     fn loss(&mut self, behind: usize, front: usize) -> f32 {

@@ -27,6 +27,8 @@ pub struct CoarseEdges {
 /// Planes of one size, margins included, one after another: the colour's row sums, then each direction.
 pub struct Leftover {
     pub values: Vec<i16>,
+    /// Pixels on the side of a cell.
+    pub cell: usize,
     pub stride: usize,
     pub plane_length: usize,
     /// Score that each cell could add to a part over it. It has no margin.
@@ -43,7 +45,7 @@ impl CoarseEdges {
         let strongest = |a: Across, b: Across| {
             if b.0[0].powi(2) + b.0[1].powi(2) > a.0[0].powi(2) + a.0[1].powi(2) { b } else { a }
         };
-        let edges = fit.evidence.edges.0.pooled(2, strongest);
+        let edges = fit.evidence.edges.ridges.pooled(2, strongest);
         let directions = (0..DIRECTIONS).map(|direction| {
             let (sin, cos) = (PI * direction as f32 / DIRECTIONS as f32).sin_cos();
             let model = Across::of(Vector2::new(cos, sin));
@@ -62,10 +64,6 @@ impl CoarseEdges {
             spread
         });
         Self { cell, directions: directions.collect() }
-    }
-
-    pub fn cell(&self) -> usize {
-        self.cell
     }
 }
 
@@ -124,6 +122,6 @@ impl Leftover {
                 }
             }
         }
-        Self { values, stride, plane_length, promise }
+        Self { values, cell, stride, plane_length, promise }
     }
 }

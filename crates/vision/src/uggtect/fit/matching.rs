@@ -3,6 +3,7 @@
 use nalgebra::{Point3, Vector2};
 
 use super::piece::Piece;
+use super::scene::Layout;
 use super::silhouette::Silhouette;
 use super::sprite::SHARED_EDGE;
 use super::{Fit, Pinhole};
@@ -75,6 +76,12 @@ pub fn matches(fit: Fit, camera: &Pinhole, piece: &Piece, in_front: &[&Silhouett
         }
     }
     found
+}
+
+/// The matches of each piece of a scene.
+pub fn visible_matches(fit: Fit, camera: &Pinhole, layout: &Layout, reach: usize) -> Vec<Vec<Match>> {
+    let of_piece = |index: usize| matches(fit, camera, &layout.sprites[index].piece, &layout.in_front_of(index), reach);
+    (0..layout.sprites.len()).map(of_piece).collect()
 }
 
 /// The top of the ridge at or beside `step`, to a fraction of a pixel.

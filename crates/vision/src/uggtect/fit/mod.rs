@@ -1,5 +1,7 @@
 //! Fits the parts' 3D models to the evidence.
 
+mod flush;
+mod glance;
 mod gravity;
 mod ground;
 mod leftover;
@@ -9,18 +11,24 @@ mod pinhole;
 mod pool;
 mod propose;
 mod refine;
+mod resize;
 mod scene;
 mod search;
 mod silhouette;
 mod sprite;
 
+pub use glance::glance;
+pub use gravity::{FLOATING, TOPPLING};
 pub use ground::Anchor;
 pub use piece::Piece;
-pub use pinhole::Pinhole;
+pub use pinhole::{FreeCamera, Pinhole};
 pub use pool::{Grids, Pool};
-pub use refine::refine_scene;
+pub use propose::Stage;
+pub use refine::{refine_camera, refine_scene};
+pub use resize::resize;
 pub use scene::{Layout, PART_COST, Scene, middle};
 pub use search::{Readings, carried, first_scene, further_proposals, improve, stand};
+pub use sprite::Sprite;
 
 use super::evidence::{Evidence, Layer};
 use super::kit::Kit;
@@ -30,8 +38,8 @@ use super::kit::Kit;
 pub struct Fit<'a> {
     pub kit: &'a Kit,
     pub evidence: &'a Evidence,
-    /// If the camera is to be fitted too, the focal length to expect, in window pixels.
-    pub usual_focal: Option<f64>,
+    /// Present if the camera is to be fitted too.
+    pub free_camera: Option<FreeCamera>,
 }
 
 impl<'a> Fit<'a> {

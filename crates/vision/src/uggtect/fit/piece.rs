@@ -1,13 +1,13 @@
 //! One part at one pose, and the lines that the camera would see of it.
 
-use nalgebra::{Point3, Unit, Vector2, Vector3};
+use nalgebra::{Point3, Unit, UnitQuaternion, Vector2, Vector3};
 use tableref_referee::uggtect::{Pose, Separation};
 
 use super::pinhole::{NEAREST_MM, Pinhole};
 use crate::uggtect::kit::Kit;
 
-/// Sine. A slab that slopes by less than 3.5 degrees is level, or upright.
-const LEAST_LEAN: f64 = 0.06;
+/// Sine. A slab that slopes by less than 5 degrees is level, or upright.
+const LEAST_LEAN: f64 = 0.085;
 /// Pixels. A slab's edge thinner than this shows as one line, not two.
 const THINNEST_FACE: f64 = 3.5;
 /// Pixels. A part that looks larger than this is at the lens, and is not drawn.
@@ -74,6 +74,14 @@ impl Piece {
         let normal = self.pose.rotation * Vector3::z();
         let slopes = kit.kinds[self.kind].is_slab() && normal.z.abs() > LEAST_LEAN;
         Unit::try_new(Vector3::z().cross(&normal), LEAST_LEAN).filter(|_| slopes)
+    }
+
+    /// Takes the last of the slope out of a slab that is nearly level or nearly upright.
+    pub fn level(&mut self) {
+        let normal = self.pose.rotation * Vector3::z();
+        let square = if normal.z.abs() > 0.5 { Vector3::z() * normal.z } else { normal.xy().push(0.0) };
+        self.pose.rotation =
+            UnitQuaternion::rotation_between(&normal, &square).unwrap_or_default() * self.pose.rotation;
     }
 
     /// Whether two pieces are one reading: of a kind, within `mm` and within `radians`.

@@ -8,6 +8,20 @@ pub const NEAREST_MM: f64 = 10.0;
 /// A small change of camera: a turn about a pivot, a shift, and a zoom that keeps the pivot's size.
 pub type CameraStep = SVector<f64, 7>;
 
+/// What is believed of a camera that is fitted with the scene.
+#[derive(Clone, Copy, Debug)]
+pub struct FreeCamera {
+    /// In pixels.
+    pub usual_focal: f64,
+    pub focal_is_known: bool,
+}
+
+impl FreeCamera {
+    pub fn scaled(self, scale: f64) -> Self {
+        Self { usual_focal: self.usual_focal * scale, ..self }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Pinhole {
     pub focal: f64,
@@ -19,6 +33,11 @@ impl Pinhole {
     /// The camera's place in the table's frame.
     pub fn eye(&self) -> Point3<f64> {
         self.camera_from_table.inverse_transform_point(&Point3::origin())
+    }
+
+    /// The same camera, in a frame whose table is at `height` in this one.
+    pub fn with_table_at(&self, height: f64) -> Self {
+        Self { camera_from_table: self.camera_from_table * Translation3::new(0.0, 0.0, height), ..*self }
     }
 
     pub fn depth(&self, point: &Point3<f64>) -> f64 {

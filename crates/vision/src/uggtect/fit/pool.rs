@@ -3,18 +3,17 @@
 use rayon::prelude::*;
 
 use super::ground::Anchor;
-use super::leftover::CoarseEdges;
+use super::leftover::{CoarseEdges, Leftover};
 use super::piece::Piece;
-use super::propose::{Stage, propose};
-use super::scene::PART_COST;
+use super::propose::Stage;
+use super::scene::{PART_COST, SPARE_WORTH};
 use super::sprite::Sprite;
 use super::{Fit, Pinhole};
-use crate::uggtect::window::PART_PIXELS;
 
 /// Anchors nearer than this many pixels and radians, and this share of their depth, are one.
 const SAME_ANCHOR: (f64, f64, f64) = (1.5, 0.1, 0.04);
-/// Parts longer than this many pixels are looked for on the coarser grid.
-const LONG_PART: f64 = 4.5 * PART_PIXELS;
+/// Parts longer than this many times the kit's thickness are looked for on the coarser grid.
+const LONG_PART: f64 = 3.6;
 /// Most rounds of exchanging pieces. Two or three are enough.
 const MOST_EXCHANGES: usize = 24;
 
@@ -26,9 +25,32 @@ impl Grids {
         Self(rayon::join(|| CoarseEdges::of(fit, 2), || CoarseEdges::of(fit, 4)).into())
     }
 
-    pub fn propose(&self, fit: Fit, stage: &Stage, kind: usize, placed: &[&Sprite], count: usize) -> Vec<(f32, Piece)> {
-        let pixels = fit.kit.kinds[kind].part.size.max() * stage.camera.focal / stage.camera.depth(&stage.through);
-        propose(fit, stage, &self.0[usize::from(pixels > LONG_PART)], kind, placed, count)
+    /// The best `count` rough pieces of one kind, beside those already `placed`.
+    pub fn propose(&self, fit: Fit, stage: &Stage, kind: usize, placed: &[&Sprite], count: usize) -> Vec<Piece> {
+        stage.propose(fit, &self.leftover(fit, kind, placed), kind, count)
+    }
+
+    /// The evidence for each kind that is easy to find, with nothing explained yet.
+    pub fn untouched(&self, fit: Fit) -> Vec<(usize, Leftover)> {
+        let paints = fit.kit.expected_paints(0.0);
+        let is_easy = |kind: usize| {
+            !paints[fit.kit.kinds[kind].paint].is_neutral() || paints.iter().all(|paint| paint.is_neutral())
+        };
+        (0..fit.kit.kinds.len())
+            .into_par_iter()
+            .filter(|&kind| is_easy(kind))
+            .map(|kind| (kind, self.leftover(fit, kind, &[])))
+            .collect()
+    }
+
+    pub fn leftover(&self, fit: Fit, kind: usize, placed: &[&Sprite]) -> Leftover {
+        let kind = &fit.kit.kinds[kind];
+        Leftover::of(
+            fit,
+            &self.0[usize::from(kind.part.size.max() > LONG_PART * fit.kit.thickness)],
+            kind.paint,
+            placed,
+        )
     }
 }
 
@@ -76,7 +98,7 @@ impl Pool {
     pub fn explain(&self, fit: Fit) -> (Vec<&Anchor>, f32) {
         let (mut chosen, mut score) = (Vec::<&Anchor>::new(), 0.0);
         for _ in 0..MOST_EXCHANGES + fit.kit.kinds.iter().map(|kind| kind.members.len()).sum::<usize>() {
-            let moves = self.moves(fit, &chosen);
+            let moves = self.moves(fit, &chosen, &[]);
             let Some(best) = moves.into_iter().filter(|one| one.gain > 1.0).max_by(|a, b| a.gain.total_cmp(&b.gain))
             else {
                 break;
@@ -88,12 +110,19 @@ impl Pool {
     }
 
     /// Each way of changing `chosen` by one anchor of the pool, with what it may gain.
-    pub fn moves<'a>(&'a self, fit: Fit, chosen: &[&Anchor]) -> Vec<Move<'a>> {
+    pub fn moves<'a>(&'a self, fit: Fit, chosen: &[&Anchor], spares: &[usize]) -> Vec<Move<'a>> {
         let without = |leaving: Vec<usize>| {
             (0..chosen.len()).filter(move |index| !leaving.contains(index)).map(|index| &chosen[index].sprite)
         };
-        let worth: Vec<_> =
-            (0..chosen.len()).map(|index| hopeful_gain(fit, &chosen[index].sprite, without(vec![index]))).collect();
+        let worth_of = |index: usize| {
+            let worth = hopeful_gain(fit, &chosen[index].sprite, without(vec![index]));
+            if spares.contains(&index) && fit.kit.kinds[chosen[index].piece().kind].is_slab() {
+                worth.min(SPARE_WORTH)
+            } else {
+                worth
+            }
+        };
+        let worth: Vec<_> = (0..chosen.len()).map(worth_of).collect();
         let mut moves: Vec<_> =
             (0..chosen.len()).map(|index| Move { leaving: vec![index], joining: None, gain: -worth[index] }).collect();
         for anchor in &self.anchors {
@@ -125,7 +154,7 @@ impl Pool {
 
 /// A piece that a fit has sunk deep into the table is a picture of something else.
 fn is_plausible(fit: Fit, piece: &Piece) -> bool {
-    fit.usual_focal.is_some() || piece.bottom(fit.kit) > -4.0 * fit.kit.thickness
+    fit.free_camera.is_some() || piece.bottom(fit.kit) > -4.0 * fit.kit.thickness
 }
 
 /// A small change to a set of anchors.

@@ -3,16 +3,16 @@
 use nalgebra::{Point2, Point3, UnitQuaternion, Vector3};
 use tableref_referee::uggtect::Pose;
 
-use super::leftover::{CoarseEdges, DIRECTIONS, Leftover, MARGIN, UNIT, direction_of};
+use super::leftover::{DIRECTIONS, Leftover, MARGIN, UNIT, direction_of};
 use super::piece::Piece;
 use super::silhouette::Silhouette;
-use super::sprite::Sprite;
+
 use super::{Fit, Pinhole};
 use crate::uggtect::evidence::Across;
 
 /// Cells on the side of a tile, which is scored at once and shares one perspective.
 const TILE: usize = 16;
-/// Most tiles tried for one kind of part, the most promising first.
+/// Most tiles searched for one kind of part.
 const MOST_TILES: usize = 14;
 /// A tile is tried if a part over it could gain this much, and this share of the best tile's.
 const LEAST_PROMISE: [f32; 2] = [14.0, 0.25];
@@ -27,9 +27,20 @@ const SAME_PROPOSAL: (f64, f64) = (2.5, 0.4);
 pub struct Stage {
     pub camera: Pinhole,
     pub through: Point3<f64>,
+    /// All parts are known to lie on the table.
+    pub is_flat: bool,
 }
 
 impl Stage {
+    pub fn upright(camera: Pinhole, through: Point3<f64>) -> Self {
+        Self { camera, through, is_flat: false }
+    }
+
+    /// The best `count` rough pieces of one kind.
+    pub fn propose(&self, fit: Fit, leftover: &Leftover, kind: usize, count: usize) -> Vec<Piece> {
+        propose(fit, self, leftover, kind, (count, MOST_TILES))
+    }
+
     /// The piece of this attitude whose centre shows at `pixel`.
     fn place(&self, fit: Fit, kind: usize, attitude: UnitQuaternion<f64>, pixel: Point2<f64>) -> Piece {
         let piece = Piece { kind, pose: Pose::from_parts(Vector3::zeros().into(), attitude) };
@@ -38,7 +49,13 @@ impl Stage {
         let facing = self.camera.forward().push(-0.25);
         let to_plane = ((self.through - eye).dot(&facing) / ray.dot(&facing)).clamp(0.6 * usual, 1.5 * usual);
         let to_table = (-piece.bottom(fit.kit) - eye.z) / ray.z;
-        let depth = if to_table > 0.6 * usual { to_plane.min(to_table) } else { to_plane };
+        let depth = if self.is_flat && to_table > 0.0 {
+            to_table
+        } else if to_table > 0.6 * usual {
+            to_plane.min(to_table)
+        } else {
+            to_plane
+        };
         piece.shifted((eye + ray * depth).coords)
     }
 }
@@ -49,27 +66,25 @@ struct Template {
     minus: Vec<isize>,
 }
 
-/// The best `count` rough pieces of one kind, beside those already `placed`, each with its score.
+/// The best `count` rough pieces of one kind, from the most promising `tiles`.
 pub fn propose(
     fit: Fit,
     stage: &Stage,
-    edges: &CoarseEdges,
+    leftover: &Leftover,
     kind: usize,
-    placed: &[&Sprite],
-    count: usize,
-) -> Vec<(f32, Piece)> {
-    let leftover = Leftover::of(fit, edges, fit.kit.kinds[kind].paint, placed);
-    let cell = edges.cell() as f64;
+    (count, tiles): (usize, usize),
+) -> Vec<Piece> {
+    let cell = leftover.cell as f64;
     let pixel_of = |x: usize, y: usize| Point2::new((x as f64 + 0.5) * cell - 0.5, (y as f64 + 0.5) * cell - 0.5);
     let radius =
         fit.kit.kinds[kind].part.size.max() / 2.0 * stage.camera.focal / stage.camera.depth(&stage.through) / cell;
     let mut found = Vec::new();
-    for (left, top) in promising_tiles(&leftover, radius as usize, fit.kit.kinds[kind].members.len()) {
+    for (left, top) in promising_tiles(leftover, radius as usize, tiles + 2 * fit.kit.kinds[kind].members.len()) {
         let middle = pixel_of(left + TILE / 2, top + TILE / 2);
         for &attitude in &fit.kit.kinds[kind].attitudes {
             let template =
-                Template::of(fit, &stage.camera, &stage.place(fit, kind, attitude, middle), middle, cell, &leftover);
-            let (score, x, y) = template.best_in_tile(&leftover, left, top);
+                Template::of(fit, &stage.camera, &stage.place(fit, kind, attitude, middle), middle, cell, leftover);
+            let (score, x, y) = template.best_in_tile(leftover, left, top);
             if score >= LEAST_SCORE {
                 found.push((score, pixel_of(x, y), attitude));
             }
@@ -90,11 +105,11 @@ pub fn propose(
             kept.push((score, pixel, attitude));
         }
     }
-    kept.into_iter().map(|(score, pixel, attitude)| (score, stage.place(fit, kind, attitude, pixel))).collect()
+    kept.into_iter().map(|(_, pixel, attitude)| stage.place(fit, kind, attitude, pixel)).collect()
 }
 
 /// The top left cells of the tiles that are worth trying, for a part of `radius` cells.
-fn promising_tiles(leftover: &Leftover, radius: usize, copies: usize) -> Vec<(usize, usize)> {
+fn promising_tiles(leftover: &Leftover, radius: usize, most: usize) -> Vec<(usize, usize)> {
     const BLOCK: usize = 4;
     let blocks = leftover.promise.pooled(BLOCK, |sum: f32, promise| sum + promise);
     let (reach, each) = ((radius * 2 / 3).div_ceil(BLOCK), TILE / BLOCK);
@@ -116,7 +131,7 @@ fn promising_tiles(leftover: &Leftover, radius: usize, copies: usize) -> Vec<(us
         (0..best.values.len()).map(|at| (best.values[at], at % best.width * TILE, at / best.width * TILE)).collect();
     tiles.sort_by(|a, b| b.0.total_cmp(&a.0));
     let least = tiles.first().map_or(0.0, |best| best.0 * LEAST_PROMISE[1]).max(LEAST_PROMISE[0]);
-    tiles.into_iter().take(MOST_TILES + 2 * copies).filter(|tile| tile.0 >= least).map(|(_, x, y)| (x, y)).collect()
+    tiles.into_iter().take(most).filter(|tile| tile.0 >= least).map(|(_, x, y)| (x, y)).collect()
 }
 
 impl Template {

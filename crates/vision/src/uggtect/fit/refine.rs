@@ -2,11 +2,12 @@
 
 use nalgebra::{Matrix5, Point3, SMatrix, UnitQuaternion, Vector3, Vector5};
 
-use super::matching::{Match, matches};
+use super::flush;
+use super::matching::{MOST_REACH, Match, matches, visible_matches};
 use super::piece::Piece;
 use super::pinhole::CameraStep;
 use super::scene::{Layout, Scene, middle};
-use super::{Fit, Pinhole};
+use super::{Fit, FreeCamera, Pinhole};
 
 /// Pixels looked to each side at each step, from a rough start.
 const ROUGH_REACH: [usize; 6] = [7, 5, 4, 3, 2, 2];
@@ -22,6 +23,9 @@ const CAMERA_DAMPING: [f64; 2] = [60.0, 4.0];
 const FOCAL_BELIEF: f64 = 3.0;
 /// Pixels. A match this far from where the others put it counts half.
 const OUTLIER_PIXELS: f64 = 1.0;
+/// Being out of flush by a part's thickness counts as this many pixels, with the weight of this many matches.
+const FLUSH_PIXELS: f64 = 1.0;
+const FLUSH_WEIGHT: f64 = 150.0;
 /// Solutions for each set of matches, each weighing them by how well they fitted the one before.
 const REWEIGHTINGS: usize = 2;
 
@@ -31,9 +35,10 @@ type Step = Vector5<f64>;
 /// What may change besides each piece's place on its level, its yaw and a ramp's slope.
 #[derive(Clone, Copy)]
 struct Freedom {
+    /// The pieces stay, and only the camera moves.
+    is_rigid: bool,
     height: bool,
-    /// The usual focal length, if the camera is free.
-    camera: Option<f64>,
+    camera: Option<FreeCamera>,
 }
 
 /// Fits one piece on its own, at whatever depth its size suggests. Also gives the middle of its matches.
@@ -41,7 +46,7 @@ pub fn refine_floating(fit: Fit, camera: &Pinhole, piece: Piece) -> (Piece, Poin
     let (mut camera, mut pieces, mut found) = (*camera, [piece], [Vec::new()]);
     for reach in ROUGH_REACH {
         found = [matches(fit, &camera, &pieces[0], &[], reach)];
-        step(fit, &mut camera, &mut pieces, &found, Freedom { height: true, camera: None }, reach);
+        step(fit, &mut camera, &mut pieces, &found, Freedom { is_rigid: false, height: true, camera: None }, reach);
     }
     let [found] = found;
     let weight: f64 = found.iter().map(|one| one.weight).sum();
@@ -55,7 +60,9 @@ pub fn refine_floating(fit: Fit, camera: &Pinhole, piece: Piece) -> (Piece, Poin
 pub fn refine_view(fit: Fit, camera: &mut Pinhole, pieces: &mut [Piece]) {
     for reach in ROUGH_REACH {
         let found: Vec<_> = pieces.iter().map(|piece| matches(fit, camera, piece, &[], reach)).collect();
-        step(fit, camera, pieces, &found, Freedom { height: true, camera: fit.usual_focal }, reach);
+        // Loose pieces say too little about perspective.
+        let fixed_focal = FreeCamera { usual_focal: camera.focal, focal_is_known: true };
+        step(fit, camera, pieces, &found, Freedom { is_rigid: false, height: true, camera: Some(fixed_focal) }, reach);
     }
 }
 
@@ -64,15 +71,38 @@ pub fn refine_scene(fit: Fit, camera: Pinhole, pieces: Vec<Piece>) -> Scene {
     let mut layout = Layout::of(fit, &camera, &pieces);
     let before = Scene { score: layout.score(fit), camera, pieces };
     let (mut camera, mut pieces) = (before.camera, before.pieces.clone());
-    let reaches = if fit.usual_focal.is_some() { &ROUGH_REACH[1..] } else { &CLOSE_REACH[..] };
+    let reaches = if fit.free_camera.is_some() { &ROUGH_REACH[1..] } else { &CLOSE_REACH[..] };
     for &reach in reaches {
-        let matches_of = |(index, piece)| matches(fit, &camera, piece, &layout.in_front_of(index), reach);
-        let found: Vec<_> = pieces.iter().enumerate().map(matches_of).collect();
-        step(fit, &mut camera, &mut pieces, &found, Freedom { height: false, camera: fit.usual_focal }, reach);
+        let found = visible_matches(fit, &camera, &layout, reach);
+        step(
+            fit,
+            &mut camera,
+            &mut pieces,
+            &found,
+            Freedom { is_rigid: false, height: false, camera: fit.free_camera },
+            reach,
+        );
         layout = Layout::of(fit, &camera, &pieces);
     }
     let score = layout.score(fit);
     if score > before.score { Scene { camera, pieces, score } } else { before }
+}
+
+/// Fits only the camera, to pieces that stay as they are.
+pub fn refine_camera(fit: Fit, mut camera: Pinhole, mut pieces: Vec<Piece>) -> Scene {
+    for reach in [MOST_REACH; 2].into_iter().chain(ROUGH_REACH) {
+        let layout = Layout::of(fit, &camera, &pieces);
+        let found = visible_matches(fit, &camera, &layout, reach);
+        step(
+            fit,
+            &mut camera,
+            &mut pieces,
+            &found,
+            Freedom { is_rigid: true, height: false, camera: fit.free_camera },
+            reach,
+        );
+    }
+    Scene::new(fit, camera, pieces)
 }
 
 /// How a match's offset changes with its piece's step and with the camera's.
@@ -85,11 +115,22 @@ struct Row {
 
 fn step(fit: Fit, camera: &mut Pinhole, pieces: &mut [Piece], found: &[Vec<Match>], freedom: Freedom, reach: usize) {
     let Some(pivot) = middle(pieces).map(|middle| camera.camera_from_table * middle) else { return };
-    let rows: Vec<_> = pieces
+    let mut rows: Vec<_> = pieces
         .iter()
         .zip(found)
         .map(|(piece, found)| rows(fit, camera, piece, found, freedom.camera.map(|_| pivot)))
         .collect();
+    for tie in if freedom.height { Vec::new() } else { flush::ties(fit, camera, pieces) } {
+        // Each of the two goes half way, in the guise of one more match.
+        let (pull, step) =
+            (tie.direction * FLUSH_PIXELS / fit.kit.thickness, tie.step / 2.0 * FLUSH_PIXELS / fit.kit.thickness);
+        rows[tie.piece].push(Row {
+            piece: Step::new(pull.x, pull.y, 0.0, 0.0, 0.0),
+            camera: CameraStep::zeros(),
+            offset: step,
+            weight: FLUSH_WEIGHT * tie.belief.powi(2),
+        });
+    }
     let shift_damping = DAMPING[0] * (camera.focal / pivot.z).powi(2);
     // Size is a weak cue to depth, so depth is held back until the matches are near.
     let depth_damping = shift_damping * (reach * reach) as f64 / 400.0;
@@ -98,7 +139,11 @@ fn step(fit: Fit, camera: &mut Pinhole, pieces: &mut [Piece], found: &[Vec<Match
             let slope = if piece.hinge(fit.kit).is_some() { DAMPING[1] } else { FIXED };
             let (level, height) =
                 if freedom.height { (depth_damping, depth_damping) } else { (shift_damping / 10.0, FIXED) };
-            Matrix5::from_diagonal(&Step::new(level, level, height, DAMPING[1], slope))
+            Matrix5::from_diagonal(&if freedom.is_rigid {
+                Step::repeat(FIXED)
+            } else {
+                Step::new(level, level, height, DAMPING[1], slope)
+            })
         })
         .collect();
 
@@ -124,6 +169,9 @@ fn step(fit: Fit, camera: &mut Pinhole, pieces: &mut [Piece], found: &[Vec<Match
         let slope = piece.hinge(fit.kit).map(|hinge| UnitQuaternion::from_axis_angle(&hinge, step[4]));
         piece.pose.rotation =
             UnitQuaternion::new(Vector3::z() * step[3]) * slope.unwrap_or_default() * piece.pose.rotation;
+        if slope.is_some() && piece.hinge(fit.kit).is_none() {
+            piece.level();
+        }
         piece.pose.translation.vector += step.xyz();
         piece.pose.translation.z += bottom + step.z - piece.bottom(fit.kit);
     }
@@ -161,11 +209,12 @@ struct CameraSystem(Option<(SMatrix<f64, 7, 7>, CameraStep)>);
 
 impl CameraSystem {
     fn new(camera: &Pinhole, freedom: Freedom, shift: f64) -> Self {
-        Self(freedom.camera.map(|usual_focal| {
+        Self(freedom.camera.map(|free| {
+            let belief = if free.focal_is_known { FIXED } else { FOCAL_BELIEF };
             let [turn, zoom] = CAMERA_DAMPING;
-            let damping = CameraStep::from([turn, turn, turn, shift, shift, shift / 10.0, zoom + FOCAL_BELIEF]);
+            let damping = CameraStep::from([turn, turn, turn, shift, shift, shift / 10.0, zoom + belief]);
             let mut pull = CameraStep::zeros();
-            pull[6] = FOCAL_BELIEF * (usual_focal / camera.focal).ln();
+            pull[6] = belief * (free.usual_focal / camera.focal).ln();
             (SMatrix::from_diagonal(&damping), pull)
         }))
     }

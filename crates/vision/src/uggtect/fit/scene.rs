@@ -3,7 +3,8 @@
 use nalgebra::Point3;
 use tableref_referee::uggtect::Separation;
 
-use super::gravity::{overlap_cost, standing_cost};
+use super::flush;
+use super::gravity::{FLOATING, oddity_cost, overlap_cost, standing_cost};
 use super::piece::Piece;
 use super::silhouette::Silhouette;
 use super::sprite::Sprite;
@@ -11,10 +12,14 @@ use super::{Fit, Pinhole};
 
 /// Score that a part must earn to be believed. Grain and shadow earn less by chance.
 pub const PART_COST: f32 = 32.0;
-/// Cost of a part far from all others. Of two depths that look alike, the one in the monument is likelier.
-const APART_COST: f32 = 18.0;
-/// Gaps, in shares of the kit's thickness, over which a part goes from near to far.
-const APART_GAPS: [f64; 2] = [0.8, 3.0];
+/// The most that a slab apart from the monument is worth. A sheet of paper must not take the slab from it.
+pub const SPARE_WORTH: f32 = 30.0;
+/// Share of the rest of a spare's score that counts, so that it still takes its best pose.
+const SPARE_SHARE: f32 = 0.08;
+/// Millimetres, as a share of the kit's thickness, up to which two parts belong to one monument.
+const SAME_MONUMENT: f64 = 2.4;
+/// Cost of a part at that gap from all others. Of two depths that look alike, the nearer is likelier.
+const APART_COST: f32 = 15.0;
 
 #[derive(Clone, Debug)]
 pub struct Scene {
@@ -30,6 +35,8 @@ pub struct Layout {
     fronts: Vec<Vec<usize>>,
     /// Millimetres between each two pieces.
     gaps: Vec<Vec<f64>>,
+    /// What the pieces' overlaps, rests and neighbours add to the score.
+    prior: f32,
 }
 
 /// Of two convex solids, only the one on the camera's side of the plane between them can hide the other.
@@ -42,10 +49,13 @@ impl Layout {
         let sprites: Vec<_> = pieces.iter().map(|&piece| Sprite::new(fit, camera, piece)).collect();
         let (mut fronts, mut gaps) = (vec![Vec::new(); pieces.len()], vec![vec![f64::MAX; pieces.len()]; pieces.len()]);
         let eye = camera.eye();
+        let oddities: f32 = pieces.iter().map(|piece| oddity_cost(fit.kit, piece)).sum();
+        let mut prior = flush::score(&flush::ties(fit, camera, pieces)) - oddities;
         for second in 0..pieces.len() {
             for first in 0..second {
                 let between = pieces[first].separation(fit.kit, &pieces[second]);
                 (gaps[first][second], gaps[second][first]) = (between.gap, between.gap);
+                prior -= overlap_cost(fit.kit, &between);
                 if sprites[first].may_meet(&sprites[second]) {
                     let (behind, front) =
                         if second_is_in_front(&between, &eye) { (first, second) } else { (second, first) };
@@ -53,7 +63,7 @@ impl Layout {
                 }
             }
         }
-        Self { sprites, fronts, gaps }
+        Self { sprites, fronts, gaps, prior }
     }
 
     pub fn in_front_of(&self, index: usize) -> Vec<&Silhouette> {
@@ -86,15 +96,43 @@ impl Layout {
         standing_cost(fit.kit, &self.sprites[index].piece, all)
     }
 
+    /// The pieces of the group that is most like a monument. A row of spare parts has none on another.
+    pub fn members(&self, fit: Fit) -> Vec<usize> {
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        for (index, gaps) in self.gaps.iter().enumerate() {
+            let is_near = |&other: &usize| gaps[other] < SAME_MONUMENT * fit.kit.thickness;
+            let (joined, apart): (Vec<_>, Vec<_>) = groups.into_iter().partition(|group| group.iter().any(is_near));
+            groups = apart;
+            groups.push([joined.concat(), vec![index]].concat());
+        }
+        let likeness = |&index: &usize| {
+            let is_stacked =
+                self.sprites[index].piece.bottom(fit.kit) > 0.5 && self.standing_cost(fit, index) < FLOATING;
+            2 + 6 * usize::from(is_stacked) + usize::from(fit.kit.kinds[self.sprites[index].piece.kind].is_slab())
+        };
+        let mut best =
+            groups.into_iter().max_by_key(|group| group.iter().map(likeness).sum::<usize>()).unwrap_or_default();
+        best.sort_unstable();
+        best
+    }
+
     pub fn score(&self, fit: Fit) -> f32 {
+        let members = self.members(fit);
         let score_of = |index: usize| {
             let gaps = &self.gaps[index];
-            let overlaps: f32 = gaps[..index].iter().map(|&gap| overlap_cost(fit.kit, gap)).sum();
-            let nearest = gaps.iter().copied().fold(f64::MAX, f64::min) / fit.kit.thickness;
-            let apart = ((nearest - APART_GAPS[0]) / (APART_GAPS[1] - APART_GAPS[0])).clamp(0.0, 1.0) as f32;
-            self.seen_score(fit, index) - PART_COST - self.standing_cost(fit, index) - overlaps - APART_COST * apart
+
+            let apart = (gaps.iter().copied().fold(f64::MAX, f64::min) / fit.kit.thickness / SAME_MONUMENT)
+                .clamp(0.0, 1.0) as f32;
+            let mut worth = self.seen_score(fit, index) - PART_COST - APART_COST * apart * apart;
+            let (piece, standing) = (&self.sprites[index].piece, self.standing_cost(fit, index));
+            // Only a roof can seem to float, with its posts out of sight.
+            let is_adrift = standing >= FLOATING && oddity_cost(fit.kit, piece) > 0.0;
+            if fit.kit.kinds[piece.kind].is_slab() && (is_adrift || !members.contains(&index) || members.len() == 1) {
+                worth -= (1.0 - SPARE_SHARE) * (worth - SPARE_WORTH).max(0.0);
+            }
+            worth - standing
         };
-        (0..self.sprites.len()).map(score_of).sum()
+        self.prior + (0..self.sprites.len()).map(score_of).sum::<f32>()
     }
 }
 

@@ -9,7 +9,7 @@ use super::piece::Piece;
 use super::pool::{Grids, Move, Pool};
 use super::propose::Stage;
 use super::refine::refine_scene;
-use super::scene::{Scene, middle};
+use super::scene::Scene;
 use super::sprite::Sprite;
 use super::{Fit, Pinhole};
 
@@ -24,6 +24,9 @@ const MOST_SWEEPS: usize = 8;
 const WORTHWHILE: f32 = 3.0;
 /// Ways of standing the best scene's own pieces that are tried.
 const REGROUNDINGS: usize = 4;
+/// Heights of an unknown table that differ by less than this share of the kit's thickness are one.
+const SAME_TABLE: f64 = 0.3;
+const MOST_TABLES: usize = 4;
 /// Scenes further than this below the best are forgotten.
 const KEPT_MARGIN: f32 = 150.0;
 
@@ -54,23 +57,35 @@ impl Readings {
     }
 }
 
-/// Rough pieces of every kind, with nothing explained yet.
-pub fn first_proposals(fit: Fit, grids: &Grids, stage: &Stage, each: usize) -> Vec<Piece> {
-    let of_kind = |kind: usize| grids.propose(fit, stage, kind, &[], each * fit.kit.kinds[kind].members.len());
-    (0..fit.kit.kinds.len()).into_par_iter().flat_map_iter(of_kind).map(|(_, piece)| piece).collect()
-}
-
 /// A first scene, for a monument somewhere near `through`, and the pool that it was chosen from.
 pub fn first_scene(fit: Fit, grids: &Grids, camera: Pinhole, through: Point3<f64>) -> (Scene, Pool) {
+    let of_kind = |kind: usize| {
+        grids.propose(fit, &Stage::upright(camera, through), kind, &[], PROPOSALS * fit.kit.kinds[kind].members.len())
+    };
     let mut pool = Pool { camera, anchors: Vec::new() };
-    pool.add(fit, first_proposals(fit, grids, &Stage { camera, through }, PROPOSALS));
+    pool.add(fit, (0..fit.kit.kinds.len()).into_par_iter().flat_map_iter(of_kind).collect());
+    let chosen = pool.explain(fit).0;
+    let mut tables = vec![0.0];
+    if fit.free_camera.is_some() {
+        // Any of the lowest pieces may be the one that stands on the table.
+        tables = chosen.iter().map(|anchor| anchor.piece().bottom(fit.kit)).collect();
+        tables.sort_by(f64::total_cmp);
+        tables.dedup_by(|high, low| *high - *low < SAME_TABLE * fit.kit.thickness);
+        tables.truncate(MOST_TABLES);
+    }
     let mut readings = Readings::starting_with(Scene::new(fit, camera, Vec::new()));
-    readings.extend(stand(fit, &camera, &pool.explain(fit).0, REGROUNDINGS));
+    readings
+        .extend(tables.par_iter().flat_map_iter(|&table| stand(fit, &camera, &chosen, table, REGROUNDINGS)).collect());
     (readings.best().clone(), pool)
 }
 
-/// Whole scenes, refined, from the best `count` ways of standing the anchors.
-pub fn stand(fit: Fit, camera: &Pinhole, anchors: &[&Anchor], count: usize) -> Vec<Scene> {
+/// Whole scenes, refined, from the best `count` ways of standing the anchors on a table at height `table`.
+pub fn stand(fit: Fit, camera: &Pinhole, anchors: &[&Anchor], table: f64, count: usize) -> Vec<Scene> {
+    if table != 0.0 {
+        let moved = camera.with_table_at(table);
+        let anchors: Vec<_> = anchors.iter().map(|anchor| anchor.seen_anew(fit, camera, &moved)).collect();
+        return stand(fit, &moved, &anchors.iter().collect::<Vec<_>>(), 0.0, count);
+    }
     ground(fit, camera, anchors, count).into_iter().map(|pieces| refine_scene(fit, *camera, pieces)).collect()
 }
 
@@ -80,16 +95,11 @@ pub fn further_proposals(
     grids: &Grids,
     scene: &Scene,
     wanted: impl Fn(usize) -> bool,
-    fallback: Point3<f64>,
+    through: Point3<f64>,
 ) -> Vec<Piece> {
     let sprites = scene.layout(fit).sprites;
     let seen: Vec<_> = sprites.iter().map(|sprite| sprite.piece).collect();
-    let mut depths = seen.clone();
-    depths.sort_by(|a, b| scene.camera.depth(&a.centre()).total_cmp(&scene.camera.depth(&b.centre())));
-    // Spare parts may lie much nearer or further than the monument.
-    let trimmed = depths.len() / 4;
-    let stage =
-        Stage { camera: scene.camera, through: middle(&depths[trimmed..depths.len() - trimmed]).unwrap_or(fallback) };
+    let stage = Stage::upright(scene.camera, through);
     let lacking = (0..fit.kit.kinds.len())
         .filter(|&kind| seen.iter().filter(|piece| piece.kind == kind).count() < fit.kit.kinds[kind].members.len())
         .map(|kind| (kind, None));
@@ -100,46 +110,56 @@ pub fn further_proposals(
             (0..sprites.len()).filter(|&index| Some(index) != leaving).map(|index| &sprites[index]).collect();
         grids.propose(fit, &stage, kind, &placed, PROPOSALS)
     };
-    searches.into_par_iter().flat_map_iter(search).map(|(_, piece)| piece).collect()
+    searches.into_par_iter().flat_map_iter(search).collect()
 }
 
 /// Changes the best scene by one piece of the pool at a time, for as long as that helps. Says whether it did.
-pub fn improve(fit: Fit, readings: &mut Readings, pool: &Pool) -> bool {
-    let mut tried: Vec<(Vec<usize>, Option<*const Anchor>)> = Vec::new();
-    let mut improved = false;
-    for _ in 0..MOST_SWEEPS {
-        let best = readings.best().clone();
-        let camera = pool.camera;
-        let own: Vec<_> =
-            best.pieces.iter().map(|piece| Anchor::at(fit, &camera, carried(piece, &best.camera, &camera))).collect();
+pub fn improve(fit: Fit, readings: &mut Readings, pool: &mut Pool) -> bool {
+    let mut tried = Vec::new();
+    for sweep in 0..MOST_SWEEPS {
+        let Scene { camera, pieces, .. } = readings.best().clone();
+        if fit.free_camera.is_some() {
+            *pool = pool.seen_anew(fit, camera);
+        }
+        let own: Vec<_> = pieces.iter().map(|&piece| Anchor::at(fit, &camera, piece)).collect();
         let chosen: Vec<_> = own.iter().collect();
-        let mut moves = pool.moves(fit, &chosen);
+        let members = readings.best().layout(fit).members(fit);
+        let spares: Vec<_> = (0..pieces.len()).filter(|index| !members.contains(index)).collect();
+        let mut moves = pool.moves(fit, &chosen, &spares);
         moves.retain(|one| one.gain > -HOPELESS_LOSS && !changes_nothing(fit, &camera, one, &chosen));
         moves.sort_by(|a, b| b.gain.total_cmp(&a.gain));
 
         let mut counts = vec![0; fit.kit.kinds.len()];
-        let mut trials = vec![(chosen.clone(), REGROUNDINGS)];
+        let mut trials = vec![(chosen.clone(), 0.0, REGROUNDINGS)];
         for one in moves {
-            let kinds: Vec<_> = one.leaving.iter().map(|&index| best.pieces[index].kind).collect();
+            let kinds: Vec<_> = one.leaving.iter().map(|&index| pieces[index].kind).collect();
             let kind = one.joining.map_or_else(|| kinds[0], |anchor| anchor.piece().kind);
-            let key = (kinds, one.joining.map(std::ptr::from_ref));
-            // A move that failed is worth another try only if it promises a gain in the changed scene.
+            let key = (
+                kinds,
+                one.joining.and_then(|joining| pool.anchors.iter().position(|anchor| std::ptr::eq(anchor, joining))),
+            );
+            let tries = tried.iter().filter(|&other| *other == key).count();
+            // A move that failed is worth another try only if it still promises a gain in the changed scene.
             if counts[kind] < MOVES_PER_PART * fit.kit.kinds[kind].members.len()
-                && (one.gain > WORTHWHILE || !tried.contains(&key))
+                && tries < 1 + usize::from(one.gain > WORTHWHILE)
             {
                 counts[kind] += 1;
                 tried.push(key);
-                trials.push((one.applied_to(&chosen), 1));
+                let (anchors, bottom) =
+                    (one.applied_to(&chosen), one.joining.map_or(0.0, |anchor| anchor.piece().bottom(fit.kit)));
+                if fit.free_camera.is_some() && one.gain > 0.0 && bottom < -fit.kit.thickness / 2.0 {
+                    trials.push((anchors.clone(), bottom, 1));
+                }
+                trials.push((anchors, 0.0, 1));
             }
         }
-        if !readings
-            .extend(trials.par_iter().flat_map_iter(|(anchors, count)| stand(fit, &camera, anchors, *count)).collect())
-        {
-            break;
+        let scenes =
+            trials.par_iter().flat_map_iter(|(anchors, table, count)| stand(fit, &camera, anchors, *table, *count));
+        if !readings.extend(scenes.collect()) {
+            return sweep > 0;
         }
-        improved = true;
     }
-    improved
+    true
 }
 
 /// Whether a move only exchanges a piece for one that looks the same.

@@ -5,16 +5,22 @@ use nalgebra::Vector2;
 use super::piece::Piece;
 use super::silhouette::Silhouette;
 use super::{Fit, Pinhole};
-use crate::uggtect::evidence::Across;
+use crate::uggtect::evidence::{Across, ramp};
+use crate::uggtect::tune;
 
 /// Pixels between the points at which a line is checked.
 const SAMPLE_SPACING: f32 = 2.5;
 /// Score taken for each pixel of silhouette, so that a line with no edge under it counts against.
-pub const OUTLINE_COST: f32 = 0.3;
+pub const OUTLINE_COST: f32 = 0.23;
 /// The same for a crease. Two faces are often lit alike, so a missing crease says little.
 pub const CREASE_COST: f32 = 0.17;
 /// Pixels. A line this near to a part in front is that part's edge, and counts once.
 pub const SHARED_EDGE: f32 = 1.8;
+
+/// Share of its colour's score that a piece keeps with no outline at all, as inside a coaster of its colour.
+const LEAST_TRUST: f32 = 0.15;
+/// Mean agreement along the outline, where the paint is inside it, from which trust rises and at which it is full.
+const TRUSTED_OUTLINE: [f32; 2] = [0.2, 0.52];
 
 /// A point on one of a piece's lines.
 pub struct Sample {
@@ -32,11 +38,15 @@ pub struct Sprite {
     pub samples: Vec<Sample>,
     /// Its score with nothing in front.
     pub alone: f32,
+    /// The share of its colour's score that counts.
+    trust: f32,
 }
 
 impl Sample {
     fn score(&self) -> f32 {
-        self.length * (self.agreement - if self.outer { OUTLINE_COST } else { CREASE_COST })
+        self.length
+            * (self.agreement
+                - if self.outer { OUTLINE_COST * tune!("OUT", 1.0) } else { CREASE_COST * tune!("CRE", 1.0) })
     }
 }
 
@@ -44,14 +54,21 @@ impl Sprite {
     pub fn new(fit: Fit, camera: &Pinhole, piece: Piece) -> Self {
         let lines = piece.lines(fit.kit, camera);
         let mut samples = Vec::with_capacity(160);
+        let (own, mut bounded, mut painted) = (&fit.layer(&piece).own, 0.0, 1e-6);
         for line in &lines {
             let across = Across::of(line.normal);
             samples.extend(line.points(SAMPLE_SPACING).filter_map(|(_, pixel, length)| {
                 let agreement = fit.evidence.edges.agreement(pixel.x, pixel.y, across)?;
+                if line.outer {
+                    let inside = pixel - line.normal * 2.0;
+                    let weight = length * f32::from(own.at(inside.x, inside.y));
+                    (bounded, painted) = (bounded + weight * agreement, painted + weight);
+                }
                 Some(Sample { pixel, across, outer: line.outer, length, agreement })
             }));
         }
-        let mut sprite = Self { piece, silhouette: Silhouette::of(&lines), samples, alone: 0.0 };
+        let trust = LEAST_TRUST + (1.0 - LEAST_TRUST) * ramp(bounded / painted, TRUSTED_OUTLINE[0], TRUSTED_OUTLINE[1]);
+        let mut sprite = Self { trust, piece, silhouette: Silhouette::of(&lines), samples, alone: 0.0 };
         sprite.alone = sprite.colour_score(fit, &[]) + sprite.samples.iter().map(Sample::score).sum::<f32>();
         sprite
     }
@@ -74,7 +91,7 @@ impl Sprite {
             });
         let colour: f32 =
             overlaps.filter(|(_, [left, right])| left < right).map(|(row, span)| layer.span_gain(row, span)).sum();
-        colour
+        colour.min(colour * self.trust)
             + self
                 .samples
                 .iter()
@@ -98,6 +115,6 @@ impl Sprite {
                 score += layer.span_gain(row as usize, span);
             }
         });
-        score
+        score.min(score * self.trust)
     }
 }

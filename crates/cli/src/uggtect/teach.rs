@@ -1,0 +1,154 @@
+//! `tableref teach parts` and `tableref teach card`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::{Args, Subcommand};
+use serde_json::json;
+use tableref_referee::uggtect::{Card, stands, tidy};
+use tableref_vision::uggtect::{measure_parts, teach_card};
+use tableref_vision::{Image, Stages};
+
+use super::sitting::{Sitting, colour_photos};
+use crate::report::{Report, Status};
+use crate::{files, save};
+
+#[derive(Subcommand)]
+pub enum Teach {
+    Parts(TeachParts),
+    Card(TeachCard),
+}
+
+/// Measure your Ugg-Tect parts from a photo of them lying apart
+#[derive(Args)]
+#[command(after_help = "Example:\n  tableref teach parts loose.jpg --camera camera.toml --out parts.toml")]
+pub struct TeachParts {
+    /// The parts lying apart, seen by the calibrated camera
+    #[arg(required = true, value_name = "PHOTO")]
+    photos: Vec<PathBuf>,
+    /// A camera file from `tableref calibrate` with the printed sheet
+    #[arg(long)]
+    camera: PathBuf,
+    /// The names, shapes, colours and rough sizes to look for [default: the six parts of the box]
+    #[arg(long, value_name = "PARTS")]
+    like: Option<PathBuf>,
+    /// The parts file to write
+    #[arg(long, value_name = "PARTS")]
+    out: PathBuf,
+    /// Replace the file if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+/// Teach a printed card from photos of its finished monument
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  tableref teach card front.jpg back.jpg --points 4 --out deck/temple.toml --picture seen.jpg"
+)]
+pub struct TeachCard {
+    /// One or more photos of the monument
+    #[arg(required = true, value_name = "PHOTO")]
+    photos: Vec<PathBuf>,
+    #[command(flatten)]
+    sitting: Sitting,
+    /// What the card is worth
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..100))]
+    points: u32,
+    /// The card file to write
+    #[arg(long, value_name = "CARD")]
+    out: PathBuf,
+    /// The card's name [default: the file's name]
+    #[arg(long)]
+    name: Option<String>,
+    /// Write the photo with the parts as found drawn on it
+    #[arg(long, value_name = "OUT")]
+    picture: Option<PathBuf>,
+    /// Replace the file if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+impl Teach {
+    pub fn run(self, stages: &Stages) -> Result<Report> {
+        match self {
+            Self::Parts(command) => command.run(stages),
+            Self::Card(command) => command.run(stages),
+        }
+    }
+}
+
+impl TeachParts {
+    fn run(self, stages: &Stages) -> Result<Report> {
+        save::check_free(&self.out, self.force)?;
+        let (like, photos) = (files::read_parts(self.like.as_deref())?, colour_photos(&self.photos)?);
+        let mut camera = files::read_camera(&self.camera)?;
+        for photo in &photos {
+            camera = files::read_camera_for(&self.camera, photo.size())?;
+        }
+        camera.camera_from_table.with_context(|| {
+            format!(
+                "{}: this camera file has no [table]. Calibrate with a photo of the printed sheet.",
+                self.camera.display()
+            )
+        })?;
+        let measured = measure_parts(&photos, &camera, &like, stages)?;
+        let names: Vec<_> = measured.unseen.iter().map(|&part| &like[part].name).collect();
+        let sizes: Vec<_> =
+            measured.parts.iter().map(|part| json!({"name": part.name, "size": part.size.as_slice()})).collect();
+        if !names.is_empty() {
+            let titles: Vec<_> = measured.unseen.iter().map(|&part| format!("the {}", like[part].title())).collect();
+            let reason = format!(
+                "Not seen clearly: {}. Lay the parts a hand's width apart, in good light, on a table of another colour.",
+                titles.join(", ")
+            );
+            return Report::new(Status::Unsure, reason.clone(), &json!({"unseen": names, "reason": reason}));
+        }
+        save::keep(&self.out, files::parts_text(&measured.parts).as_bytes(), self.force)?;
+        let lines = measured
+            .parts
+            .iter()
+            .map(|part| format!("The {} is {} x {} x {} mm.\n", part.title(), part.size.x, part.size.y, part.size.z));
+        let words = format!("{}Wrote {}.", lines.collect::<String>(), self.out.display());
+        Report::new(Status::Done, words, &json!({"file": self.out.to_string_lossy(), "parts": sizes}))
+    }
+}
+
+impl TeachCard {
+    fn run(self, stages: &Stages) -> Result<Report> {
+        save::check_free(&self.out, self.force)?;
+        let (parts, mut photos) = (self.sitting.parts()?, colour_photos(&self.photos)?);
+        let setup = self.sitting.setup(photos.iter().map(Image::size))?;
+        let Some(taught) = teach_card(&photos, &parts, &setup, stages)? else {
+            let reason = "No monument was found. Show all of it, in good light.";
+            return Report::new(Status::Unsure, reason.into(), &json!({"reason": reason}));
+        };
+        if let Some(path) = &self.picture {
+            taught.monument.draw(&mut photos[taught.photo], &parts, &[])?;
+            save::picture(path, &photos[taught.photo])?;
+        }
+        let name = self.name.unwrap_or_else(|| self.out.file_stem().unwrap_or_default().to_string_lossy().into_owned());
+        let card = Card::new(&name, self.points, tidy(&parts, &taught.placements));
+        let text = files::card_text(&card, &parts);
+        // Reading it back refuses a name or a pose that no later command could open.
+        files::parse_card(&self.out.to_string_lossy(), &text, &parts).context("the card was not written")?;
+        save::keep(&self.out, text.as_bytes(), self.force)?;
+
+        let titles: Vec<_> = card.placements.iter().map(|placement| parts[placement.part].title()).collect();
+        let falls = || {
+            (!stands(&parts, &card.placements))
+                .then(|| "it would not stand as it was seen, so a part may be hidden. Look from the back".to_owned())
+        };
+        let advice = taught.advice.or_else(falls);
+        let mut words = format!("Wrote {} with these parts: {}.", self.out.display(), titles.join(", "));
+        if let Some(advice) = &advice {
+            words += &format!("\nCheck it, because {advice}. Then teach it again from both photos, with --force.");
+        }
+        let names: Vec<_> = card.placements.iter().map(|placement| &parts[placement.part].name).collect();
+        let status = if advice.is_some() { Status::Unsure } else { Status::Done };
+        Report::new(
+            status,
+            words,
+            &json!({"file": self.out.to_string_lossy(), "name": name, "parts": names, "reason": advice}),
+        )
+    }
+}

@@ -1,0 +1,77 @@
+//! Notices a hand in front of a monument.
+
+use super::evidence::{Plane, Tone, quantile};
+use super::fit::{Fit, Scene};
+use super::sight::Sight;
+
+/// Pixels on the side of a cell.
+const CELL: usize = 4;
+/// Novelty from which skin counts. It is low, because skin and wood are alike.
+const SKIN_NOVELTY: f32 = 0.25;
+/// Cells in a blob, once its thin parts are worn away, that make it a hand. That is about two parts' area.
+const LEAST_CELLS: usize = 140;
+/// A piece with this share of its outline on edges is really there, whatever its colour.
+const SURE_OUTLINE: f32 = 0.7;
+/// Novelty that a hand has right up to its outline. A lamp's glare on wood fades out.
+const SHARP_FRINGE: f32 = 0.6;
+/// Cells by which a hand is taken to reach beyond its skin that was seen.
+const NEAR_CELLS: usize = 3;
+
+/// The cells that a hand covers.
+pub struct Hands(pub Plane<bool>);
+
+impl Hands {
+    pub fn beside(fit: Fit, scene: &Scene) -> Self {
+        let palette = &fit.evidence.palette;
+        let is_foreign = |(tone, &novelty): (&Tone, &f32)| u8::from(tone.may_be_skin() && novelty > SKIN_NOVELTY);
+        let mut foreign =
+            palette.plane(&palette.tones.iter().zip(&palette.novelty).map(is_foreign).collect::<Vec<_>>());
+        let layout = scene.layout(fit);
+        for index in (0..scene.pieces.len()).filter(|&index| Sight::of(fit, &layout, index).outline >= SURE_OUTLINE) {
+            let own = &fit.layer(&scene.pieces[index]).own;
+            layout.inner_pixels(fit, index).into_iter().filter(|&at| own[at] > 0).for_each(|at| foreign[at] = 0);
+        }
+        let cells =
+            foreign.pooled(CELL, |count: u8, pixel| count + pixel).map(|&count| usize::from(count) > CELL * CELL / 2);
+        let mut thick = cells.spread(|a, b| a & b).spread(|a, b| a | b);
+        let inner = thick.spread(|a, b| a & b).spread(|a, b| a & b);
+        let novelty =
+            palette.plane(&palette.novelty).pooled(CELL, |mean: f32, pixel| mean + pixel / (CELL * CELL) as f32);
+        let mut hands = Plane::new(thick.width, thick.height);
+        for start in 0..thick.values.len() {
+            let blob = take_blob(&mut thick, start);
+            let mut fringe: Vec<_> =
+                blob.iter().filter(|&&cell| !inner.values[cell]).map(|&cell| novelty.values[cell]).collect();
+            if blob.len() >= LEAST_CELLS && quantile(&mut fringe, 0.5).is_some_and(|novelty| novelty > SHARP_FRINGE) {
+                blob.into_iter().for_each(|cell| hands.values[cell] = true);
+            }
+        }
+        Self((0..NEAR_CELLS).fold(hands, |hands, _| hands.spread(|a, b| a | b)))
+    }
+
+    pub fn are_in_view(&self) -> bool {
+        self.0.values.contains(&true)
+    }
+
+    /// Whether a hand lies over or beside any part of a scene's monument.
+    pub fn reach(&self, fit: Fit, scene: &Scene) -> bool {
+        let layout = scene.layout(fit);
+        let mut outline = layout.members(fit).into_iter().flat_map(|index| &layout.sprites[index].samples);
+        outline.any(|sample| self.0.at(sample.pixel.x / CELL as f32, sample.pixel.y / CELL as f32))
+    }
+}
+
+/// Clears the cells that are joined to `start`, and gives them.
+fn take_blob(cells: &mut Plane<bool>, start: usize) -> Vec<usize> {
+    let (mut blob, mut waiting) = (Vec::new(), vec![start]);
+    while let Some(cell) = waiting.pop() {
+        if cells.values.get_mut(cell).is_some_and(std::mem::take) {
+            blob.push(cell);
+            waiting.extend([cell + cells.width, cell.wrapping_sub(cells.width)]);
+            waiting.extend(
+                [cell + 1, cell.wrapping_sub(1)].into_iter().filter(|other| other / cells.width == cell / cells.width),
+            );
+        }
+    }
+    blob
+}

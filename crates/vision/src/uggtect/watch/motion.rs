@@ -1,0 +1,139 @@
+//! Where and when the picture last changed, on a thumbnail that ignores drifting light.
+
+use nalgebra::Point2;
+
+use crate::Image;
+use crate::uggtect::evidence::{Plane, quantile};
+
+/// Cells on the thumbnail's longer side. A part is two to four across.
+const SIDE: usize = 200;
+/// Samples on the side of a cell.
+const SAMPLES: usize = 3;
+/// A channel has changed if it differs by this many grey levels plus this share of its value.
+const CHANGE: (f32, f32) = (10.0, 0.1);
+/// The camera has moved if this share of the cells with an edge change at once. Hands change fewer.
+const SHAKEN_SHARE: f32 = 0.55;
+
+type Colour = [f32; 3];
+
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    /// Its colour since it last changed, in today's light.
+    settled: Colour,
+    changed_at: f64,
+    /// Its colour when it was last studied.
+    studied: Colour,
+}
+
+/// A box in the picture.
+#[derive(Clone, Copy, Debug)]
+pub struct Region {
+    pub low: Point2<f64>,
+    pub high: Point2<f64>,
+}
+
+#[derive(Default)]
+pub struct Motion {
+    cells: Option<Plane<Cell>>,
+    colours: Vec<Colour>,
+    /// Pixels on the side of a cell.
+    step: usize,
+}
+
+impl Region {
+    pub fn holds(&self, pixel: &Point2<f64>) -> bool {
+        (0..2).all(|axis| (self.low[axis]..self.high[axis]).contains(&pixel[axis]))
+    }
+}
+
+fn differ(one: Colour, other: Colour) -> bool {
+    (0..3).any(|channel| (one[channel] - other[channel]).abs() > CHANGE.0 + CHANGE.1 * one[channel].max(other[channel]))
+}
+
+impl Motion {
+    /// Takes in a frame, and says whether the camera seems to have moved.
+    pub fn step(&mut self, time: f64, picture: &Image) -> bool {
+        self.step = picture.width().max(picture.height()).div_ceil(SIDE).max(1);
+        let (width, height) = (picture.width() / self.step, picture.height() / self.step);
+        self.sample(picture, width, height);
+        let Some(cells) = self.cells.as_mut().filter(|cells| (cells.width, cells.height) == (width, height)) else {
+            let fresh = self.colours.iter().map(|&settled| Cell { settled, changed_at: time, studied: [-1e3; 3] });
+            self.cells = Some(Plane { width, height, values: fresh.collect() });
+            return false;
+        };
+        // Most of the picture is table, so the median ratio is the change of light.
+        let gain: Colour = std::array::from_fn(|channel| {
+            let pairs = self.colours.iter().zip(&cells.values).step_by(23);
+            let mut ratios: Vec<_> =
+                pairs.map(|(now, cell)| (now[channel] + 1.0) / (cell.settled[channel] + 1.0)).collect();
+            quantile(&mut ratios, 0.5).unwrap_or(1.0)
+        });
+        let relit = |colour: Colour| [0, 1, 2].map(|channel| (colour[channel] * gain[channel]).min(255.0));
+        let (mut edges, mut changed_edges, mut left) = (0, 0, None);
+        for (cell, &now) in cells.values.iter_mut().zip(&self.colours) {
+            (cell.settled, cell.studied) = (relit(cell.settled), relit(cell.studied));
+            let has_edge = left.replace(cell.settled).is_some_and(|left| differ(left, cell.settled));
+            let has_changed = differ(cell.settled, now);
+            edges += usize::from(has_edge);
+            changed_edges += usize::from(has_edge && has_changed);
+            if has_changed {
+                (cell.settled, cell.changed_at) = (now, time);
+            }
+        }
+        changed_edges > width && changed_edges as f32 > SHAKEN_SHARE * edges as f32
+    }
+
+    fn sample(&mut self, picture: &Image, width: usize, height: usize) {
+        let offsets: [usize; SAMPLES] = std::array::from_fn(|sample| (2 * sample + 1) * self.step / (2 * SAMPLES));
+        self.colours.clear();
+        self.colours.resize(width * height, [0.0; 3]);
+        for (y, colours) in self.colours.chunks_exact_mut(width.max(1)).enumerate() {
+            for down in offsets {
+                let row = &picture.pixels()[(y * self.step + down) * picture.width()..][..picture.width()];
+                for (colour, pixels) in colours.iter_mut().zip(row.chunks_exact(self.step)) {
+                    for (channel, sum) in colour.iter_mut().enumerate() {
+                        *sum += offsets.iter().map(|&right| f32::from(pixels[right][channel])).sum::<f32>()
+                            / (SAMPLES * SAMPLES) as f32;
+                    }
+                }
+            }
+        }
+    }
+
+    fn pixel(&self, index: usize, width: usize) -> Point2<f64> {
+        Point2::new((index % width) as f64 + 0.5, (index / width) as f64 + 0.5) * self.step as f64
+    }
+
+    fn within<'a>(&'a self, region: &'a Region) -> impl Iterator<Item = (Point2<f64>, &'a Cell)> {
+        let all = self.cells.iter().flat_map(|cells| {
+            cells.values.iter().enumerate().map(|(index, cell)| (self.pixel(index, cells.width), cell))
+        });
+        all.filter(|(pixel, _)| region.holds(pixel))
+    }
+
+    /// Square pixels of a region that changed after `time`.
+    pub fn area_changed(&self, region: &Region, time: f64) -> f64 {
+        (self.within(region).filter(|(_, cell)| cell.changed_at > time).count() * self.step * self.step) as f64
+    }
+
+    /// The cells of a region that differ from when they were last studied, each with when it last changed.
+    pub fn news(&self, region: &Region) -> Vec<(Point2<f64>, f64)> {
+        let new = self.within(region).filter(|(_, cell)| differ(cell.settled, cell.studied));
+        new.map(|(pixel, cell)| (pixel, cell.changed_at)).collect()
+    }
+
+    /// Square pixels in a cell.
+    pub fn cell_area(&self) -> f64 {
+        (self.step * self.step) as f64
+    }
+
+    pub fn mark_studied(&mut self, is_studied: impl Fn(&Point2<f64>) -> bool) {
+        let Some(mut cells) = self.cells.take() else { return };
+        for (index, cell) in cells.values.iter_mut().enumerate() {
+            if is_studied(&self.pixel(index, cells.width)) {
+                cell.studied = cell.settled;
+            }
+        }
+        self.cells = Some(cells);
+    }
+}
