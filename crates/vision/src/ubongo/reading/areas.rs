@@ -1,23 +1,29 @@
 //! Finds what may be pale areas: blobs of any paleness whose outlines lie on a lattice.
 
 use nalgebra::{Point2, Vector2};
+use tableref_referee::ubongo::{Cell, Shape};
 
+use super::blobs::Levels;
 use super::lattice::{self, Lattice, corner, extent, middle};
-use super::raster::{self, Colour, Levels, Shrunk, colour_at, difference, paleness, quantile};
+use super::raster::{self, Colour, Shrunk, colour_at, difference, paleness, quantile};
 use crate::{Image, Result, Stages, draw};
 
 /// Pixels along the longer side of the picture in which outlines are traced, at most.
 const WORKING_SIZE: usize = 1000;
 /// Each is about a fifth above the last, so one falls between any area and its border, in any light.
 const LEVELS: [u8; 12] = [24, 31, 40, 50, 62, 76, 93, 113, 136, 162, 190, 220];
-/// Pixels around the smallest area that is worth a look.
-const LEAST_OUTLINE: usize = 56;
-/// An outline's length squared over the area within. A thin, branching area reaches 60.
-const MOST_RAGGEDNESS: f64 = 75.0;
+/// Working pixels in the smallest area that is worth a look.
+const LEAST_PIXELS: usize = 220;
+/// An outline's length over the width plus the height of its blob. A box has 2, and a deeply notched area 3.
+const MOST_WINDING: usize = 4;
+/// Pixels by which the bounds of one blob move from one level to another.
+const SAME_BLOB: usize = 6;
 /// Two tiles of three cells.
 const LEAST_CELLS: usize = 6;
 /// Cells by which the edges may miss the lattice. A flat board's miss by 0.01.
-const MOST_MISFIT: f64 = 0.04;
+const MOST_MISFIT: f64 = 0.028;
+/// Cells by which an outline may miss its lattice for the same blob to be passed over at other levels.
+const CLEAN_MISFIT: f64 = 0.02;
 /// An area's weakest channel over its strongest, at least. White under a warm lamp has 0.5.
 const LEAST_WHITENESS: f64 = 0.3;
 /// Share of its paleness that an area must lose across nearly all of its outline.
@@ -28,8 +34,7 @@ const LEAST_EVENNESS: f64 = 0.4;
 const EDGE_REACH: f64 = 0.2;
 /// Samples to each side.
 const EDGE_STEPS: usize = 10;
-/// An outline with no more corners than this could as well be a loose tile, a napkin or a check of the cloth.
-const PLAIN_CORNERS: usize = 8;
+
 /// Blobs that are looked at closely, at most.
 const MOST_BLOBS: usize = 400;
 
@@ -39,8 +44,11 @@ pub(super) struct Area {
     /// Share of its paleness that it loses across the weakest part of its outline.
     pub contrast: f64,
     pub pale: Colour,
-    /// Corners of the outline.
-    pub corners: usize,
+
+    /// See [`is_plain`].
+    pub is_plain: bool,
+    /// Higher for what is likelier to be an area, and this lattice to be the right one.
+    pub promise: f64,
 }
 
 /// The areas within `region`, likeliest first. Rival readings of one blob are all listed.
@@ -50,20 +58,31 @@ pub(super) fn find(image: &Image, region: [Point2<f64>; 2], stages: &Stages) -> 
     let Some(shrunk) = Shrunk::new(image, region, longer_side.div_ceil(WORKING_SIZE).max(1))? else {
         return Ok(Vec::new());
     };
-    // Closing paints over the grid lines, which would cut the area into cells.
-    let levels = Levels::of(&shrunk.image, paleness).closed()?;
-    stages.show("paleness", || Ok(levels.picture()));
-    let mut outlines = Vec::new();
-    for level in LEVELS {
-        let is_compact =
-            |outline: &Vec<_>| (outline.len().pow(2) as f64) < MOST_RAGGEDNESS * raster::enclosed_area(outline);
-        outlines.extend(levels.outlines(level, LEAST_OUTLINE)?.into_iter().filter(is_compact));
+    let sharp = Levels::of(&shrunk.image, paleness);
+    stages.show("paleness", || Ok(sharp.picture()));
+    // Closing paints over grid lines, which would cut the area into cells, but also over a thin border.
+    let closed = sharp.closed()?;
+    let (mut outlines, mut lattices, mut explained) = (Vec::new(), Vec::new(), Vec::new());
+    for (levels, level) in LEVELS.iter().flat_map(|&level| [(&closed, level), (&sharp, level + level / 10)]) {
+        for blob in levels.blobs(level, LEAST_PIXELS) {
+            let [width, height] = blob.size();
+            if outlines.len() < MOST_BLOBS
+                && 5 * blob.pixels > width * height
+                && !explained.iter().any(|other| {
+                    blob.shift_from(other) <= SAME_BLOB && blob.pixels.abs_diff(other.pixels) < blob.pixels / 12
+                })
+                && let Some(mut outline) = levels.outline(&blob, MOST_WINDING * (width + height))
+            {
+                outline.iter_mut().for_each(|point| *point = shrunk.full_from_shrunk.apply(*point));
+                if stands_out(image, &outline) {
+                    let rivals = lattice::fit(&outline, size);
+                    explained.extend(rivals.first().filter(|best| best.misfit < CLEAN_MISFIT).map(|_| blob));
+                    lattices.extend(rivals);
+                    outlines.push(outline);
+                }
+            }
+        }
     }
-    outlines.iter_mut().flatten().for_each(|point| *point = shrunk.full_from_shrunk.apply(*point));
-    outlines.retain(|outline| stands_out(image, outline));
-    outlines.sort_by_key(|outline| std::cmp::Reverse(outline.len()));
-    let mut lattices: Vec<Lattice> =
-        outlines.iter().take(MOST_BLOBS).flat_map(|outline| lattice::fit(outline, size)).collect();
     lattices.retain(|lattice| lattice.shape.size() >= LEAST_CELLS);
     lattices.sort_by(|a, b| a.misfit.total_cmp(&b.misfit));
     let mut areas: Vec<Area> = Vec::new();
@@ -72,8 +91,8 @@ pub(super) fn find(image: &Image, region: [Point2<f64>; 2], stages: &Stages) -> 
             areas.extend(Area::examine(image, lattice));
         }
     }
-    let promise = |area: &Area| area.contrast + 0.04 * area.corners.min(10) as f64 - 3.0 * area.lattice.cost(size);
-    areas.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
+
+    areas.sort_by(|a, b| b.promise.total_cmp(&a.promise));
     stages.show("areas", || {
         let mut picture = image.clone();
         draw::lines(&mut picture, &outlines, draw::DOUBT)?;
@@ -89,7 +108,7 @@ fn stands_out(image: &Image, outline: &[Point2<f64>]) -> bool {
     let count = outline.len();
     let is_edge = |probe: &usize| {
         let at = probe * count / PROBES;
-        let tangent = (outline[(at + 2) % count] - outline[(at + count - 2) % count]) * (count as f64 / 400.0).max(0.6);
+        let tangent = (outline[(at + 2) % count] - outline[(at + count - 2) % count]) * (count as f64 / 400.0).max(0.7);
         let sample =
             |reach: f64| colour_at(image, outline[at] + Vector2::new(tangent.y, -tangent.x) * reach).map(paleness);
         let outside = [0.4, 0.7, 1.0].into_iter().filter_map(sample).min();
@@ -108,31 +127,45 @@ impl Area {
         let colours: Vec<Colour> = cells.collect::<Option<_>>()?;
         let [dimmest, palest] =
             [0.0, 1.0].map(|share| f64::from(quantile(colours.iter().copied().map(paleness), share)));
-        let (corners, pale) = (count_corners(&lattice), raster::median_colour(&colours));
+        let (corners, pale) = (corners(&lattice.shape).len(), raster::median_colour(&colours));
+        let is_plain = is_plain(&lattice.shape);
         let is_white = pale.iter().all(|&level| f64::from(paleness(pale)) >= LEAST_WHITENESS * f64::from(level));
-        if !is_white
-            || dimmest < LEAST_EVENNESS * palest
-            || (corners <= PLAIN_CORNERS && lies_on_the_table(image, &lattice))
-        {
+        if !is_white || dimmest < LEAST_EVENNESS * palest || (is_plain && lies_on_the_table(image, &lattice, pale)) {
             return None;
         }
-        let (mut points, mut contrasts) = (Vec::new(), Vec::new());
-        for [from, to] in lattice.shape.outline().iter().map(|side| side.map(corner)) {
-            let outwards = Vector2::new(to.y - from.y, from.x - to.x);
-            let edges =
-                [0.2, 0.4, 0.6, 0.8].map(|along| edge_near(image, &lattice, from + (to - from) * along, outwards));
-            points.extend(edges.iter().flatten().map(|edge| edge.0));
-            contrasts.push(quantile(edges.map(|edge| edge.map_or(0.0, |edge| edge.1)), 0.4));
-        }
-        let contrast = quantile(contrasts, 0.0);
-        let lattice = (contrast >= LEAST_CONTRAST).then(|| lattice.fitted_to(&points))??;
-        (lattice.misfit <= MOST_MISFIT).then_some(Self { lattice, contrast, pale, corners })
+        // The first round may start too far from some edges to see them.
+        let (lattice, _) = snap_to_edges(image, lattice)?;
+        let (lattice, contrast) = snap_to_edges(image, lattice).filter(|(_, contrast)| *contrast >= LEAST_CONTRAST)?;
+        let promise = contrast + 0.04 * corners.min(10) as f64 - 3.0 * lattice.cost(image.size());
+        (lattice.misfit <= MOST_MISFIT).then_some(Self { lattice, contrast, pale, is_plain, promise })
     }
 }
 
-fn count_corners(lattice: &Lattice) -> usize {
-    let sides = lattice.shape.outline();
-    sides.iter().filter(|[a, b]| !sides.contains(&[*b, (2 * b.0 - a.0, 2 * b.1 - a.1)])).count()
+/// Fits a lattice to the edges near its outline. Also gives the contrast of its weakest side.
+fn snap_to_edges(image: &Image, lattice: Lattice) -> Option<(Lattice, f64)> {
+    let (mut points, mut contrasts) = (Vec::new(), Vec::new());
+    for [from, to] in lattice.shape.outline().iter().map(|side| side.map(corner)) {
+        let outwards = Vector2::new(to.y - from.y, from.x - to.x);
+        let edges = [0.2, 0.4, 0.6, 0.8].map(|along| edge_near(image, &lattice, from + (to - from) * along, outwards));
+        points.extend(edges.iter().flatten().filter(|edge| edge.1 >= LEAST_CONTRAST / 2.0).map(|edge| edge.0));
+        contrasts.push(quantile(edges.map(|edge| edge.map_or(0.0, |edge| edge.1)), 0.4));
+    }
+    (points.len() >= 3 * contrasts.len())
+        .then(|| lattice.fitted_to(&points))?
+        .map(|lattice| (lattice, quantile(contrasts, 0.0)))
+}
+
+fn corners(shape: &Shape) -> Vec<Cell> {
+    let sides = shape.outline();
+    sides.iter().filter(|[a, b]| !sides.contains(&[*b, (2 * b.0 - a.0, 2 * b.1 - a.1)])).map(|side| side[1]).collect()
+}
+
+/// Whether coarser cells would make the same outline, which could then be a loose tile, a napkin or a check of the cloth.
+fn is_plain(shape: &Shape) -> bool {
+    let corners = corners(shape);
+    let is_coarse =
+        |place: fn(&Cell) -> i32| (2..=7).any(|step| corners.iter().all(|corner| place(corner) % step == 0));
+    is_coarse(|corner| corner.0) || is_coarse(|corner| corner.1)
 }
 
 /// The pixel where paleness falls fastest on a short line across the outline, and the share that it loses.
@@ -154,23 +187,19 @@ fn edge_near(image: &Image, lattice: &Lattice, at: Point2<f64>, outwards: Vector
     step.is_finite().then(|| (pixel(step), 1.0 - outside / inside.max(1.0)))
 }
 
-/// Whether the colours next to the shape go on far beyond where a board would end.
-fn lies_on_the_table(image: &Image, lattice: &Lattice) -> bool {
+/// Whether the colour around the shape goes on far beyond where a board would end.
+fn lies_on_the_table(image: &Image, lattice: &Lattice, pale: Colour) -> bool {
     /// Cells from the shape's bounding box.
-    const NEAR: f64 = 0.45;
-    const FAR: f64 = 5.5;
-    /// Levels within which two samples are the same cloth or wood.
-    const ALIKE: u8 = 20;
-    let ring = |margin: f64| -> Vec<Colour> {
+    const NEAR: [f64; 2] = [0.3, 0.45];
+    const FAR: [f64; 2] = [5.0, 6.5];
+    let alike = pale.iter().max().map_or(0, |brightest| 5 + brightest / 12);
+    let ring = |margin: f64| {
         let [least, most] = extent(&lattice.shape);
         let ends = raster::corners([least - Vector2::repeat(margin), most + Vector2::repeat(margin)]);
-        let point = |at: usize| ends[at / 12].lerp(&ends[(at / 12 + 1) % 4], (at % 12) as f64 / 12.0);
-        (0..48).filter_map(|at| colour_at(image, lattice.pixel_from_cell.apply(point(at)))).collect()
+        let point = move |at: usize| ends[at / 12].lerp(&ends[(at / 12 + 1) % 4], (at % 12) as f64 / 12.0);
+        (0..48).filter_map(move |at| colour_at(image, lattice.pixel_from_cell.apply(point(at))))
     };
-    let (near, far) = (ring(NEAR), ring(FAR));
-    let shared = |these: &[Colour], those: &[Colour]| {
-        these.iter().filter(|&&this| those.iter().any(|&that| difference(this, that) <= ALIKE)).count() as f64
-            / these.len() as f64
-    };
-    far.len() >= 8 && shared(&near, &far) > 0.8 && shared(&far, &near) > 0.4
+    let [near, far]: [Vec<Colour>; 2] = [NEAR, FAR].map(|margins| margins.into_iter().flat_map(ring).collect());
+    let usual = raster::median_colour(&near);
+    far.len() >= 8 && 3 * far.iter().filter(|&&colour| difference(colour, usual) <= alike).count() > far.len()
 }

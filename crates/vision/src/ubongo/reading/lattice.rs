@@ -29,6 +29,9 @@ const MOST_STRETCH: f64 = 0.3;
 /// Lattices fitted to one outline, at most.
 const MOST_RIVALS: usize = 5;
 
+/// By how much a rough lattice may cost more than the best, and still be fitted.
+const MOST_EXTRA_COST: f64 = 0.1;
+
 /// A polyomino, and where it lies in a picture.
 #[derive(Clone, Debug)]
 pub(crate) struct Lattice {
@@ -41,7 +44,10 @@ pub(crate) struct Lattice {
 /// The polyominoes that a closed outline could be, likeliest first. Its points are a pixel or so apart.
 /// An outline alone does not say how many cells a rectangle has, so there may be several.
 pub(crate) fn fit(outline: &[Point2<f64>], picture_size: [usize; 2]) -> Vec<Lattice> {
-    let points: Vec<Point2<f64>> = outline.iter().copied().step_by(outline.len() / MOST_POINTS + 1).collect();
+    // Averaging neighbours takes the staircase out of a traced outline.
+    let smooth =
+        outline.windows(3).map(|three| Point2::from((three[0].coords + 2.0 * three[1].coords + three[2].coords) / 4.0));
+    let points: Vec<Point2<f64>> = smooth.step_by(outline.len() / MOST_POINTS + 1).collect();
     let Some(sides) = (points.len() >= LEAST_POINTS).then(|| Sides::of(&points)).flatten() else { return Vec::new() };
     let [columns, rows] = [0, 1].map(|axis| divisions(&sides.places[axis]));
     let mut rough = Vec::new();
@@ -57,7 +63,10 @@ pub(crate) fn fit(outline: &[Point2<f64>], picture_size: [usize; 2]) -> Vec<Latt
         }
     }
     rough.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let fitted = rough.into_iter().take(MOST_RIVALS).filter_map(|(_, map, size)| Lattice::enclosed(&points, map, size));
+    let most_cost = rough.first().map_or(0.0, |best| best.0 + MOST_EXTRA_COST);
+    let rivals = rough.into_iter().take(MOST_RIVALS).take_while(|rival| rival.0 <= most_cost);
+    let points: Vec<Point2<f64>> = points.iter().copied().step_by(points.len() / 120 + 1).collect();
+    let fitted = rivals.filter_map(|(_, map, size)| Lattice::enclosed(&points, map, size));
     let mut lattices: Vec<Lattice> = fitted.filter(|lattice| lattice.misfit <= MOST_MISFIT).collect();
     lattices.sort_by(|a, b| a.cost(picture_size).total_cmp(&b.cost(picture_size)));
     lattices

@@ -6,8 +6,12 @@
 //! accepts an arrangement only if every row covers the area.
 
 mod areas;
+mod blobs;
 mod board;
+mod fit;
+mod grid;
 pub(crate) mod lattice;
+mod look;
 mod patch;
 mod pictures;
 mod raster;
@@ -27,8 +31,12 @@ use crate::{Homography, Image, Result, Stages};
 
 /// Areas whose pictures are looked for in vain before the rest are given up.
 const MOST_FAILURES: usize = 10;
-/// An area with fewer corners, or less contrast, is too like other things to be reported as an unread board.
-const TELLING_CORNERS: usize = 6;
+const MOST_PLAIN_FAILURES: usize = 4;
+/// A plain area's cell over that of a board that was read, at least. Below it are the checks of a cloth.
+const LEAST_RELATIVE_CELL: f64 = 0.6;
+/// [`Area::promise`] by which a reading of a blob may trail one that has failed, and still be tried.
+const MOST_BEHIND: f64 = 0.2;
+/// An area with less contrast is too like other things to be reported as an unread board.
 const TELLING_CONTRAST: f64 = 0.3;
 /// Pixels across a cell below which the smallest pictured cells have under three.
 const SMALL_CELL: f64 = 14.0;
@@ -51,14 +59,24 @@ pub(crate) fn find_boards_in(image: &Image, region: [Point2<f64>; 2], stages: &S
         !read.iter().any(|board| board.lattice().overlaps(&area.lattice) || board.bears(area.lattice.centre()))
     };
     for area in areas::find(image, region, stages)? {
-        if failed.len() < MOST_FAILURES && is_free(&read, &area) {
+        let is_outclassed =
+            |other: &Area| other.promise - area.promise > MOST_BEHIND && other.lattice.overlaps(&area.lattice);
+        let is_dwarfed =
+            |board: &Board| area.lattice.cell_sides()[1] < LEAST_RELATIVE_CELL * board.lattice().cell_sides()[1];
+        let most_failures = if area.is_plain { MOST_PLAIN_FAILURES } else { MOST_FAILURES };
+        let failures = failed.iter().filter(|other| other.is_plain == area.is_plain).count();
+        if failures < most_failures
+            && !(area.is_plain && read.iter().any(is_dwarfed))
+            && is_free(&read, &area)
+            && !failed.iter().any(is_outclassed)
+        {
             match pictures::read(image, &area.lattice, stages)? {
                 Some(rows) => read.push(Board::new(&area.lattice, area.pale, rows)),
                 None => failed.push(area),
             }
         }
     }
-    failed.retain(|area| is_free(&read, area) && area.corners >= TELLING_CORNERS && area.contrast >= TELLING_CONTRAST);
+    failed.retain(|area| is_free(&read, area) && !area.is_plain && area.contrast >= TELLING_CONTRAST);
     let is_first =
         |index: &usize| !failed[..*index].iter().any(|earlier| earlier.lattice.overlaps(&failed[*index].lattice));
     let unread = (0..failed.len()).filter(is_first).map(|index| diagnose(image, &failed[index])).collect();

@@ -4,9 +4,10 @@ use nalgebra::Vector2;
 use tableref_referee::ubongo::Shape;
 
 use super::lattice::{Lattice, corner, middle};
-use super::raster::{Colour, difference};
-use super::rows::{Goal, Panel};
-use super::surroundings::Surroundings;
+use super::look::Look;
+use super::raster::{Colour, difference, median_colour};
+use super::rows::{Goal, Panel, SAME_GROUND};
+use super::surroundings::{MOST_GROUNDS, Mark, Surroundings};
 use super::{PicturedTile, spots};
 use crate::{Homography, Image, Result, Stages};
 
@@ -16,6 +17,8 @@ const LEAST_PICTURED_CELL: f64 = 2.2;
 const CLEAR_QUALITY: f32 = 0.52;
 /// The merit by which a panel must beat any that lists other tiles.
 const LEAST_LEAD: f32 = 0.04;
+/// Or else the support, which one misread tile among many changes as much as one among few.
+const SUPPORT_LEAD: f32 = 2.5;
 /// The merit lost by a panel that seems to lie beyond the board's edge, and for each cell away from the area.
 const BEYOND_EDGE: f32 = 0.25;
 const PER_CELL_AWAY: f32 = 0.02;
@@ -27,13 +30,14 @@ pub(crate) type Rows = Vec<Vec<PicturedTile>>;
 
 /// The rows pictured beside `lattice`, if there is one clear reading in which each covers its shape.
 pub(super) fn read(image: &Image, lattice: &Lattice, stages: &Stages) -> Result<Option<Rows>> {
-    let mut goal = [Goal::covering(&lattice.shape)];
-    let (surroundings, panels) = search(image, lattice, &mut goal, lattice.shape.size())?;
+    let Search { surroundings, panels, .. } = Search::run(image, lattice, &mut [Goal::covering(&lattice.shape)])?;
     let clear = panels.first().filter(|(merit, best)| {
         !best.is_doubtful
-            && panels
-                .iter()
-                .all(|(other_merit, other)| merit - other_merit >= LEAST_LEAD || other.tiles() == best.tiles())
+            && panels.iter().all(|(other_merit, other)| {
+                merit - other_merit >= LEAST_LEAD
+                    || best.support() - other.support() >= SUPPORT_LEAD
+                    || other.tiles() == best.tiles()
+            })
     });
     let rows = clear.map(|(_, panel)| tiles(&surroundings, panel));
     stages.show("pictured-tiles", || surroundings.picture(rows.iter().flatten().flatten()));
@@ -49,7 +53,7 @@ pub(crate) fn pictured_rows(
 ) -> Result<Vec<Rows>> {
     let lattice = Lattice { shape: extent.clone(), pixel_from_cell: *pixel_from_cell, misfit: 0.0 };
     let mut goals: Vec<Goal> = HIDDEN_CELLS.map(Goal::adding_up_to).collect();
-    let (surroundings, panels) = search(image, &lattice, &mut goals, *HIDDEN_CELLS.start())?;
+    let Search { surroundings, panels, .. } = Search::run(image, &lattice, &mut goals)?;
     let is_new =
         |index: &usize| panels[..*index].iter().all(|(_, earlier)| earlier.tiles() != panels[*index].1.tiles());
     let readings: Vec<Rows> =
@@ -62,42 +66,83 @@ fn tiles(surroundings: &Surroundings, panel: &Panel) -> Rows {
     panel.rows.iter().map(|row| row.iter().map(|mark| surroundings.tile(mark)).collect()).collect()
 }
 
-/// Tries one ground after another until a panel is clear. Gives the panels with their merits, best first.
-fn search<'a>(
-    image: &'a Image,
-    lattice: &'a Lattice,
-    goals: &mut [Goal],
-    least_cells: usize,
-) -> Result<(Surroundings<'a>, Vec<(f32, Panel)>)> {
-    let mut surroundings = Surroundings::new(image, lattice)?;
-    let collar = collar(&surroundings);
-    let is_legible = |panel: &Panel| {
-        panel.rows[0][0].cell() * lattice.cell_sides()[0] >= LEAST_PICTURED_CELL && panel.is_convincing()
-    };
-    let mut panels: Vec<(f32, Panel)> = Vec::new();
-    for ground in surroundings.grounds() {
-        surroundings.look_on(ground)?;
-        panels.clear();
-        let mut is_clear = false;
-        for (side, spots) in spots::by_side_and_scale(&surroundings.marks, &lattice.shape, least_cells) {
-            for panel in goals.iter_mut().flat_map(|goal| goal.panels(side, &spots)).filter(is_legible) {
-                let is_beyond = is_beyond_an_edge(&surroundings, &collar, &panel);
-                let distance = (panel.away.from + panel.along.middle().abs()) as f32;
-                is_clear |= !is_beyond && !panel.is_doubtful && panel.quality >= CLEAR_QUALITY;
-                // Six rows that all add up are no accident, whatever else may.
-                let rows = if panel.rows.len() > 1 { 1.0 } else { 0.0 };
-                panels.push((
-                    panel.quality + rows - PER_CELL_AWAY * distance - if is_beyond { BEYOND_EDGE } else { 0.0 },
-                    panel,
-                ));
+/// Looks at the surroundings in one way after another, until a panel is clear.
+struct Search<'a> {
+    surroundings: Surroundings<'a>,
+    /// Samples of the print just outside the area.
+    collar: Vec<Colour>,
+    /// Pixels of the photo across the narrower side of a cell.
+    cell: f64,
+    /// With their merits, best first.
+    panels: Vec<(f32, Panel)>,
+}
+
+impl<'a> Search<'a> {
+    fn run(image: &'a Image, lattice: &'a Lattice, goals: &mut [Goal]) -> Result<Self> {
+        let surroundings = Surroundings::new(image, lattice)?;
+        let mut search =
+            Self { collar: collar(&surroundings), surroundings, cell: lattice.cell_sides()[0], panels: Vec::new() };
+        if search.look(&Look::default(), goals) {
+            return Ok(search);
+        }
+        let is_crisp = |mark: &&Mark| mark.fit.quality >= CLEAR_QUALITY && !mark.fit.is_rectangle();
+        let proven: Vec<Colour> = search.surroundings.marks.iter().filter(is_crisp).map(|mark| mark.ground).collect();
+        let is_proven = |ground: &Colour| proven.iter().any(|&other| difference(*ground, other) <= SAME_GROUND);
+        let (likely, others): (Vec<Colour>, Vec<Colour>) =
+            search.surroundings.grounds().into_iter().partition(is_proven);
+        let grounds =
+            likely.iter().chain(&others).take(if proven.is_empty() { MOST_GROUNDS } else { MOST_GROUNDS / 2 });
+        let on = |ground: &Colour| Look { ground: Some(*ground), ..Look::default() };
+        let keen = std::iter::once(Look::default())
+            .chain(likely.iter().take(2).map(on))
+            .map(|look| Look { is_keen: true, ..look });
+        let pattern = search.collar.clone();
+        let hushed = Look { pattern: Some(&pattern), ..on(&median_colour(&pattern)) };
+        for look in grounds.map(on).chain(keen).chain([hushed]) {
+            if search.look(&look, goals) {
+                break;
             }
         }
-        if is_clear {
-            break;
-        }
+        Ok(search)
     }
-    panels.sort_by(|a, b| b.0.total_cmp(&a.0));
-    Ok((surroundings, panels))
+
+    /// Adds the marks that `look` shows to those known, and arranges them all anew. True if a panel is then clear.
+    fn look(&mut self, look: &Look, goals: &mut [Goal]) -> bool {
+        self.surroundings.look(look);
+        let least_cells = goals.iter().map(Goal::cells).min().unwrap_or(0);
+        let sides = spots::by_side_and_scale(&self.surroundings.marks, self.surroundings.area(), least_cells);
+        let (mut panels, mut is_clear) = (Vec::new(), false);
+        for (side, spots) in &sides {
+            for panel in
+                goals.iter_mut().flat_map(|goal| goal.panels(*side, spots)).filter(|panel| self.believes(panel))
+            {
+                let is_beyond = is_beyond_an_edge(&self.surroundings, &self.collar, &panel);
+                let is_crisp = panel.is_plain && panel.quality >= CLEAR_QUALITY;
+                is_clear |= is_crisp && !is_beyond && !panel.is_doubtful;
+                if is_crisp || !is_beyond {
+                    panels.push((merit(&panel, is_beyond), panel));
+                }
+            }
+        }
+        panels.extend(self.panels.iter().filter(|(_, panel)| self.believes(panel)).cloned());
+        panels.sort_by(|a, b| b.0.total_cmp(&a.0));
+        self.panels = panels;
+        is_clear
+    }
+
+    fn believes(&self, panel: &Panel) -> bool {
+        panel.rows[0][0].cell() * self.cell >= LEAST_PICTURED_CELL
+            && panel.is_convincing(self.surroundings.area())
+            && !panel.is_outdone(&self.surroundings.marks)
+            && !panel.is_fragment(&self.surroundings)
+    }
+}
+
+fn merit(panel: &Panel, is_beyond_an_edge: bool) -> f32 {
+    let distance = (panel.away.from + panel.along.middle().abs()) as f32;
+    // Six rows that all add up are no accident, whatever else may.
+    let rows = if panel.rows.len() > 1 { 1.0 } else { 0.0 };
+    panel.quality + rows - PER_CELL_AWAY * distance - if is_beyond_an_edge { BEYOND_EDGE } else { 0.0 }
 }
 
 /// Samples of the print just outside the area.

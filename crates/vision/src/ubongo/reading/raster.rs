@@ -1,7 +1,7 @@
-//! Pixel work that the readers share: shrinking, straightening, sampling and tracing blobs.
+//! Pixel work that the readers share: shrinking, straightening and sampling.
 
 use nalgebra::{Point2, Vector2};
-use opencv::core::{self, Mat, Point, Rect, Scalar, Size, Vector};
+use opencv::core::{self, Mat, Rect, Scalar, Size};
 use opencv::imgproc;
 use opencv::prelude::*;
 
@@ -111,47 +111,6 @@ pub(super) fn straighten(source: &Image, source_from_new: Homography, [width, he
         Scalar::default(),
     )?;
     Ok(new)
-}
-
-/// One value for each pixel of a picture.
-pub(super) struct Levels {
-    pub values: Vec<u8>,
-    pub width: usize,
-}
-
-impl Levels {
-    pub fn of(image: &Image, level: impl Fn(Colour) -> u8) -> Self {
-        Self { values: image.pixels().iter().map(|&colour| level(colour)).collect(), width: image.width() }
-    }
-
-    fn mat(&self) -> Result<opencv::boxed_ref::BoxedRef<'_, Mat>> {
-        Ok(Mat::new_rows_cols_with_data((self.values.len() / self.width) as i32, self.width as i32, &self.values)?)
-    }
-
-    /// With dark lines up to two pixels wide painted over.
-    pub fn closed(&self) -> Result<Self> {
-        let mut closed = Mat::default();
-        imgproc::morphology_ex_def(&self.mat()?, &mut closed, imgproc::MORPH_CLOSE, &Mat::default())?;
-        Ok(Self { values: closed.data_bytes()?.to_vec(), width: self.width })
-    }
-
-    /// The outer outline of each blob above `level` that has at least `least_length` pixels, clockwise.
-    pub fn outlines(&self, level: u8, least_length: usize) -> Result<Vec<Vec<Point2<f64>>>> {
-        let (mut mask, mut contours) = (Mat::default(), Vector::<Vector<Point>>::new());
-        imgproc::threshold(&self.mat()?, &mut mask, level.into(), 1.0, imgproc::THRESH_BINARY)?;
-        imgproc::find_contours_def(&mask, &mut contours, imgproc::RETR_LIST, imgproc::CHAIN_APPROX_NONE)?;
-        let points = |contour: Vector<Point>| -> Vec<Point2<f64>> {
-            contour.as_slice().iter().rev().map(|point| Point2::new(point.x.into(), point.y.into())).collect()
-        };
-        let long = contours.iter().filter(|contour| contour.len() >= least_length);
-        Ok(long.map(points).filter(|outline| enclosed_area(outline) > 0.0).collect())
-    }
-
-    pub fn picture(&self) -> Image {
-        let mut image = Image::new(self.width, self.values.len() / self.width);
-        image.pixels_mut().iter_mut().zip(&self.values).for_each(|(pixel, &value)| *pixel = [value; 3]);
-        image
-    }
 }
 
 /// Positive if the outline runs clockwise in the picture.

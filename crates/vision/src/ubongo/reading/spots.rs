@@ -8,6 +8,8 @@ use super::surroundings::{Mark, SCALES};
 
 /// Readings kept for each spot. It bounds the search.
 const MOST_READINGS: usize = 4;
+/// Cells from which a mark may well be two tiles.
+const LARGE_TILE: usize = 6;
 /// Steps by which tiles of one panel may differ in scale: the lattice is carried far beyond the area.
 const SCALE_SLACK: usize = 1;
 
@@ -39,6 +41,10 @@ impl Side {
     /// The point `along` the side from its middle and `away` from it.
     pub fn point(&self, along: f64, away: f64) -> Point2<f64> {
         self.start + self.along() * along + self.away * away
+    }
+
+    pub fn away_span(&self, mark: &Mark) -> Span {
+        self.span(mark, self.away)
     }
 
     fn span(&self, mark: &Mark, direction: Vector2<f64>) -> Span {
@@ -95,12 +101,14 @@ impl<'a> Spot<'a> {
 pub(super) fn by_side_and_scale<'a>(marks: &'a [Mark], area: &Shape, least_cells: usize) -> Vec<(Side, Vec<Spot<'a>>)> {
     let mut lists = Vec::new();
     for side in Side::all(area) {
-        let mut beyond: Vec<&Mark> = marks.iter().filter(|mark| side.span(mark, side.away).from > -0.2).collect();
+        let mut beyond: Vec<&Mark> = marks.iter().filter(|mark| side.away_span(mark).from > -0.2).collect();
         beyond.sort_by(|a, b| b.fit.support.total_cmp(&a.fit.support));
         for scale in 0..SCALES {
             let mut rivals: Vec<(Span, Span, Vec<&Mark>)> = Vec::new();
-            for &mark in beyond.iter().filter(|mark| mark.scale.abs_diff(scale) <= SCALE_SLACK) {
-                let (along, away) = (side.span(mark, side.along()), side.span(mark, side.away));
+            let marks: Vec<&Mark> =
+                beyond.iter().copied().filter(|mark| mark.scale.abs_diff(scale) <= SCALE_SLACK).collect();
+            for &mark in marks.iter().filter(|mark| !is_two_tiles(mark, &marks)) {
+                let (along, away) = (side.span(mark, side.along()), side.away_span(mark));
                 match rivals.iter_mut().find(|spot| spot.0.mostly_overlaps(along) && spot.1.mostly_overlaps(away)) {
                     Some(spot) => spot.2.push(mark),
                     None => rivals.push((along, away, vec![mark])),
@@ -114,6 +122,17 @@ pub(super) fn by_side_and_scale<'a>(marks: &'a [Mark], area: &Shape, least_cells
         }
     }
     lists
+}
+
+/// Whether a large mark is better explained as two of `marks` that have run together.
+fn is_two_tiles(whole: &Mark, marks: &[&Mark]) -> bool {
+    let is_part = |mark: &&&Mark| {
+        mark.fit.quality > whole.fit.quality - 0.05 && mark.fit.size() + 2 <= whole.fit.size() && whole.holds(mark)
+    };
+    let are_apart = |a: &Mark, b: &Mark| a.gap(b) > -whole.cell() / 2.0;
+    let parts = || marks.iter().filter(is_part);
+    whole.fit.size() >= LARGE_TILE
+        && parts().any(|a| parts().any(|b| are_apart(a, b) && a.fit.support + b.fit.support > whole.fit.support))
 }
 
 /// The first few marks that are different tiles.

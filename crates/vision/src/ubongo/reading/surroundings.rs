@@ -4,9 +4,13 @@ use nalgebra::{Point2, Vector2};
 use tableref_referee::ubongo::Shape;
 
 use super::PicturedTile;
+use super::blobs::{Blob, Bounds};
+use super::fit::Fit;
+use super::grid;
 use super::lattice::{Lattice, extent};
-use super::patch::{Fit, Patch};
-use super::raster::{self, Colour, Levels, difference};
+use super::look::{Look, hush};
+use super::patch::Patch;
+use super::raster::{self, Colour, difference};
 use crate::{Homography, Image, Result, draw};
 
 /// Pixels for each cell of the area. The smallest pictured cell then has five.
@@ -17,18 +21,18 @@ const REACH: f32 = 5.5;
 const LEAST_SCALE: f32 = 0.17;
 /// From each size of pictured cell to the next: the ends of a long tile move by a tenth of a cell.
 const SCALE_STEP: f32 = 1.05;
-/// The largest is then 0.63, well below a loose tile's 1.
-pub(super) const SCALES: usize = 28;
+/// The largest is then 0.58, well below a loose tile's 1.
+pub(super) const SCALES: usize = 26;
 /// Colours that are tried as the ground on which tiles are pictured.
-const MOST_GROUNDS: usize = 7;
-/// Differences from the ground at which blobs are traced.
-const LEVELS: [u8; 6] = [13, 20, 30, 45, 68, 102];
+pub(super) const MOST_GROUNDS: usize = 6;
+/// Pixels by which the bounds of a blob may move, in all, without its being read again.
+const SAME_BLOB: usize = 1;
 /// Blobs that are read on each ground, at most. An original board has about 120.
 const MOST_BLOBS: usize = 400;
 /// [`Fit::quality`] below which a reading is dropped.
-const LEAST_QUALITY: f32 = 0.2;
+const LEAST_QUALITY: f32 = 0.25;
 /// The same, as a share of the blob's best quality at any scale.
-const LEAST_RELATIVE_QUALITY: f32 = 0.62;
+const LEAST_RELATIVE_QUALITY: f32 = 0.72;
 
 /// One reading of one blob.
 #[derive(Clone, Debug)]
@@ -42,9 +46,21 @@ pub(super) struct Mark {
     pub bounds: [Point2<f64>; 2],
     pub ground: Colour,
     pub contrast: f32,
+    pub clearance: f32,
 }
 
 impl Mark {
+    /// Whether `other` lies within its bounds, give or take half a cell.
+    pub fn holds(&self, other: &Self) -> bool {
+        let slack = Vector2::repeat(self.cell() / 2.0);
+        self.bounds[0] - slack <= other.bounds[0] && other.bounds[1] <= self.bounds[1] + slack
+    }
+
+    /// The room between their bounds, in the area's cells. It is negative if they overlap.
+    pub fn gap(&self, other: &Self) -> f64 {
+        (self.bounds[0] - other.bounds[1]).sup(&(other.bounds[0] - self.bounds[1])).max()
+    }
+
     /// The side of one of its cells, in the area's cells.
     pub fn cell(&self) -> f64 {
         f64::from(self.fit.cell / CELL)
@@ -56,8 +72,6 @@ pub(super) struct Surroundings<'a> {
     lattice: &'a Lattice,
     flat: Image,
     pub marks: Vec<Mark>,
-    /// The boxes of the blobs read so far.
-    seen: Vec<[[usize; 2]; 2]>,
 }
 
 fn cell_from_flat([x, y]: [f32; 2]) -> Point2<f64> {
@@ -70,7 +84,7 @@ impl<'a> Surroundings<'a> {
             [lattice.shape.width(), lattice.shape.height()].map(|cells| ((cells as f32 + 2.0 * REACH) * CELL) as usize);
         let cell_from_pixel = Homography::scaling(f64::from(1.0 / CELL), cell_from_flat([0.5; 2]).coords);
         let flat = raster::straighten(photo, lattice.pixel_from_cell * cell_from_pixel, size)?;
-        Ok(Self { photo, lattice, flat, marks: Vec::new(), seen: Vec::new() })
+        Ok(Self { photo, lattice, flat, marks: Vec::new() })
     }
 
     pub fn area(&self) -> &Shape {
@@ -85,6 +99,27 @@ impl<'a> Surroundings<'a> {
     pub fn colour(&self, cell: Point2<f64>) -> Option<Colour> {
         let pixel = cell.map(|at| (at + f64::from(REACH)) * f64::from(CELL) - 0.5);
         raster::colour_at(&self.flat, pixel).filter(|_| self.is_in_photo(cell))
+    }
+
+    /// Whether the ground runs from one mark to the other, with no edge of a board across it.
+    pub fn share_a_ground(&self, one: &Mark, other: &Mark) -> bool {
+        /// Levels by which the ground may vary, and cells between its samples.
+        const ALIKE: u8 = 30;
+        const STEP: f64 = 0.08;
+        let [from, to] = [one, other].map(|mark| mark.bounds[0].lerp(&mark.bounds[1], 0.5));
+        let ahead = (to - from).normalize();
+        let is_on_a_mark = |at: Point2<f64>| {
+            [one, other].iter().any(|mark| {
+                let slack = Vector2::repeat(2.0 * STEP);
+                mark.bounds[0] - slack <= at && at <= mark.bounds[1] + slack
+            })
+        };
+        let is_ground = |at: Point2<f64>| self.colour(at).is_some_and(|colour| difference(colour, one.ground) <= ALIKE);
+        let is_crossed = |at: Point2<f64>| {
+            !(-3..=3).any(|step| is_ground(at + Vector2::new(ahead.y, -ahead.x) * f64::from(step) * STEP))
+        };
+        let way = (0..((to - from).norm() / STEP) as i32).map(|step| from + ahead * f64::from(step) * STEP);
+        !way.filter(|&at| !is_on_a_mark(at)).any(is_crossed)
     }
 
     /// The colours that tiles may be pictured on: those of flat stretches, the nearer to the area the sooner.
@@ -108,53 +143,39 @@ impl<'a> Surroundings<'a> {
         raster::common_colours(samples, MOST_GROUNDS)
     }
 
-    /// Adds the readings of the blobs that stand on `ground`.
-    pub fn look_on(&mut self, ground: Colour) -> Result<()> {
-        let levels = Levels::of(&self.flat, |colour| difference(colour, ground));
-        let mut budget = MOST_BLOBS;
-        for level in LEVELS {
-            for outline in levels.outlines(level, (4.0 * LEAST_SCALE * CELL) as usize)? {
-                let [least, most] = raster::bounds(outline);
-                let blob = [least, most + Vector2::repeat(1.0)].map(|end| [end.x as usize, end.y as usize]);
-                if budget > 0
-                    && self.may_be_a_picture(blob)
-                    && let Some(patch) = Patch::new(&self.flat, blob, ground, level)
-                {
-                    budget -= 1;
-                    self.seen.push(blob);
-                    self.read(&patch);
-                }
+    /// Adds the readings of the blobs that one way of looking shows.
+    pub fn look(&mut self, look: &Look) {
+        let hushed = look.pattern.map(|samples| hush(&self.flat, samples));
+        let view = hushed.as_ref().unwrap_or(&self.flat);
+        let mut blobs = look.blobs(view);
+        blobs.retain(|blob| self.may_be_a_picture(blob.bounds));
+        // A patterned cloth has thousands of blobs, which must not crowd out those on the board.
+        let off_centre =
+            |blob: &Blob, axis: usize| (blob.bounds[0][axis] + blob.bounds[1][axis]).abs_diff(view.size()[axis]);
+        blobs.sort_by_key(|blob| {
+            (off_centre(blob, 0).pow(2) + off_centre(blob, 1).pow(2)).isqrt() / (4 * CELL as usize)
+        });
+        let mut seen: Vec<Blob> = Vec::new();
+        for blob in blobs {
+            if seen.len() < MOST_BLOBS
+                && seen.iter().all(|other| blob.shift_from(other) > SAME_BLOB)
+                && let Some(patch) = Patch::around(view, &blob, look)
+            {
+                self.marks.extend(marks_of(&patch));
+                seen.push(blob);
             }
         }
-        Ok(())
     }
 
-    fn may_be_a_picture(&self, blob: [[usize; 2]; 2]) -> bool {
+    fn may_be_a_picture(&self, blob: Bounds) -> bool {
         let [least, most] = blob.map(|end| cell_from_flat(end.map(|at| at as f32)));
         let (size, scale) = (most - least, f64::from(LEAST_SCALE));
         let beyond = (-most.coords).sup(&(least - extent(self.area())[1]));
-        let is_seen = |other: &[[usize; 2]; 2]| {
-            blob.as_flattened().iter().zip(other.as_flattened()).map(|(a, b)| a.abs_diff(*b)).sum::<usize>() <= 2
-        };
         size.min() >= 0.8 * scale
             && (1.7 * scale..3.2).contains(&size.max())
             && beyond.max() > -0.2
             && beyond.min() < 2.5
             && raster::corners([least, most]).iter().all(|&corner| self.is_in_photo(corner))
-            && !self.seen.iter().any(is_seen)
-    }
-
-    fn read(&mut self, patch: &Patch) {
-        let at_scale = |scale: usize| {
-            patch.fits(CELL * LEAST_SCALE * SCALE_STEP.powi(scale as i32)).into_iter().map(move |fit| (scale, fit))
-        };
-        let fits: Vec<(usize, Fit)> = (0..SCALES).flat_map(at_scale).collect();
-        let best = fits.iter().map(|(_, fit)| fit.quality).fold(0.0, f32::max);
-        let good = fits.into_iter().filter(|(_, fit)| fit.quality >= LEAST_QUALITY.max(LEAST_RELATIVE_QUALITY * best));
-        self.marks.extend(good.map(|(scale, fit)| {
-            let bounds = fit.bounds().map(cell_from_flat);
-            Mark { tile: fit.tile(), fit, scale, bounds, ground: patch.ground, contrast: patch.contrast }
-        }));
     }
 
     pub fn tile(&self, mark: &Mark) -> PicturedTile {
@@ -172,4 +193,23 @@ impl<'a> Surroundings<'a> {
         draw::lines(&mut picture, &strokes, draw::PLAIN)?;
         Ok(picture)
     }
+}
+
+/// The good readings of a patch, at every scale.
+fn marks_of(patch: &Patch) -> Vec<Mark> {
+    let cells =
+        std::iter::successors(Some(CELL * LEAST_SCALE), |cell| Some(cell * SCALE_STEP)).take(SCALES).enumerate();
+    let fits: Vec<(usize, Fit)> =
+        cells.flat_map(|(scale, cell)| grid::fits(patch, cell).into_iter().map(move |fit| (scale, fit))).collect();
+    let least = LEAST_QUALITY.max(LEAST_RELATIVE_QUALITY * fits.iter().map(|(_, fit)| fit.quality).fold(0.0, f32::max));
+    let mark = |(scale, fit): (usize, Fit)| Mark {
+        tile: fit.tile(),
+        bounds: fit.bounds().map(cell_from_flat),
+        fit,
+        scale,
+        ground: patch.ground,
+        contrast: patch.contrast,
+        clearance: patch.clearance,
+    };
+    fits.into_iter().filter(|(_, fit)| fit.quality >= least).map(mark).collect()
 }

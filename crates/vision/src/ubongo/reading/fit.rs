@@ -1,0 +1,89 @@
+//! A small polyomino laid over a picture, as a set of bits.
+
+use tableref_referee::ubongo::Shape;
+
+use super::raster::{Colour, median_colour};
+use crate::Image;
+
+/// Cells along each side of the grid that is laid over a blob. The last column stays empty.
+pub(super) const GRID: usize = 8;
+
+/// One way to read a blob.
+#[derive(Clone, Debug)]
+pub(super) struct Fit {
+    /// One bit for each cell of the grid, row after row.
+    pub cells: u64,
+    /// The grid's top left corner, where pixel (0, 0) spans 0 to 1.
+    pub origin: [f32; 2],
+    /// In pixels.
+    pub cell: f32,
+    /// Ranks the readings of one blob: each plain cell or side is worth about 1 or 0.5.
+    pub support: f32,
+    /// How like a tile it is, from 0 to 1: the step across its sides, the weakest counting most.
+    pub quality: f32,
+}
+
+impl Fit {
+    fn columns_and_rows(&self) -> impl Iterator<Item = (i32, i32)> + Clone + '_ {
+        bits(self.cells).map(|bit| ((bit % GRID) as i32, (bit / GRID) as i32))
+    }
+
+    pub fn size(&self) -> usize {
+        self.cells.count_ones() as usize
+    }
+
+    /// Whether it fills its bounding box.
+    pub fn is_rectangle(&self) -> bool {
+        let mut rows = self.cells.to_le_bytes().into_iter().filter(|&row| row != 0);
+        rows.next().is_some_and(|first| rows.all(|row| row == first))
+    }
+
+    pub fn shape(&self) -> Shape {
+        Shape::new(self.columns_and_rows()).expect("a fit has a few cells")
+    }
+
+    /// The same for every reading that is the same tile, however it is turned or flipped.
+    pub fn tile(&self) -> u64 {
+        let slid = |cells: u64| {
+            let columns = cells.to_le_bytes().iter().fold(0, |all, row| all | row);
+            cells >> (cells.trailing_zeros() / 8 * 8 + columns.trailing_zeros())
+        };
+        let transposed = bits(self.cells).fold(0, |cells, bit| cells | 1_u64 << (bit % GRID * GRID + bit / GRID));
+        let flips = |cells: u64| [cells, cells.swap_bytes(), cells.reverse_bits(), cells.reverse_bits().swap_bytes()];
+        [self.cells, transposed].into_iter().flat_map(flips).map(slid).fold(u64::MAX, u64::min)
+    }
+
+    /// The least and the greatest x and y that it reaches.
+    pub fn bounds(&self) -> [[f32; 2]; 2] {
+        let far = [[i32::MAX; 2], [0; 2]];
+        let cells = self
+            .columns_and_rows()
+            .fold(far, |[a, b], (x, y)| [[a[0].min(x), a[1].min(y)], [b[0].max(x + 1), b[1].max(y + 1)]]);
+        cells.map(|corner| [0, 1].map(|axis| self.origin[axis] + corner[axis] as f32 * self.cell))
+    }
+
+    /// The median colour of its cells in the picture that it was found in.
+    pub fn colour(&self, image: &Image) -> Colour {
+        let spots = [(0.3, 0.3), (0.7, 0.3), (0.5, 0.5), (0.3, 0.7), (0.7, 0.7)];
+        let pixel = |axis: usize, cells: f32| (self.origin[axis] + cells * self.cell) as usize;
+        let colours = self.columns_and_rows().flat_map(|(x, y)| {
+            spots.map(|(right, down)| {
+                image.pixels().get(pixel(1, y as f32 + down) * image.width() + pixel(0, x as f32 + right))
+            })
+        });
+        median_colour(&colours.flatten().copied().collect::<Vec<_>>())
+    }
+}
+
+/// The indices of the bits that are set.
+pub(super) fn bits(set: u64) -> impl Iterator<Item = usize> + Clone {
+    std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)))
+        .take_while(|&rest| rest != 0)
+        .map(|rest| rest.trailing_zeros() as usize)
+}
+
+/// The cells of `set` that are joined to `seed`.
+pub(super) fn joined(set: u64, seed: u64) -> u64 {
+    let grown = (seed | seed << 1 | seed >> 1 | seed << GRID | seed >> GRID) & set;
+    if grown == seed { seed } else { joined(set, grown) }
+}
