@@ -30,7 +30,10 @@ test("a dispute in each game is settled from a photo", async (t) => {
 test("calibration notices a mirrored picture, and is remembered", async (t) => {
   const referee = await startReferee(t, ["--source", fixture("calibration/sheet.jpg")]);
   const page = await openPage(t, `${referee.address}#camera`);
-  const [flipped] = await Promise.all([page.waitForResponse("**/api/camera"), page.getByLabel("Flip the picture").click()]);
+  const [flipped] = await Promise.all([
+    page.waitForResponse("**/api/camera"),
+    page.getByLabel("Flip the picture").click(),
+  ]);
   assert.ok(flipped.ok());
   await press(page, "Calibrate");
   await page.getByText("The picture is mirrored").waitFor();

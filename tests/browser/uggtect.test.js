@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import test from "node:test";
-import { checkScreen, expectScores, NO_CAMERA, openPage, PHONE, press, startReferee } from "./harness.js";
+import { checkScreen, expectScores, fixture, NO_CAMERA, openPage, PHONE, press, startReferee } from "./harness.js";
 
 test("a game of Ugg-Tect with no camera: secret cards, fouls, roles and the vote", async (t) => {
   const referee = await startReferee(t, [...NO_CAMERA, "--lan"]);
@@ -55,4 +58,69 @@ test("a game of Ugg-Tect with no camera: secret cards, fouls, roles and the vote
   await press(page, "End it and see who wins");
   await page.getByRole("heading", { name: "Victory for Lions!" }).waitFor();
   await expectScores(page, [String(score), "−1"]);
+});
+
+/** @param {import("node:test").TestContext} t */
+function startOnVideo(t) {
+  const files = { source: "mp4", parts: "parts.toml", camera: "camera.toml", deck: "deck" };
+  return startReferee(
+    t,
+    Object.entries(files).flatMap(([option, end]) => [`--${option}`, fixture(`demo/uggtect.${end}`)]),
+  );
+}
+
+test("a game of Ugg-Tect from a video, to its winner", async (t) => {
+  const referee = await startOnVideo(t);
+  const page = await openPage(t, `${referee.address}#new/uggtect`);
+  await press(page, "Let's play");
+  await page.getByRole("heading", { name: "Victory for Lions!" }).waitFor();
+  await expectScores(page, ["11", "6"]);
+  await checkScreen(page, "uggtect-winner");
+  assert.equal(page.spoken.filter((words) => words.startsWith("Well built!")).length, 5);
+});
+
+test("a printed card is claimed, recognised, judged and overruled", async (t) => {
+  const deck = mkdtempSync(join(tmpdir(), "deck-"));
+  t.after(() => rmSync(deck, { recursive: true }));
+  const card = readFileSync(fixture("uggtect/roof.card.toml"), "utf8");
+  const swapped = card.replace('"green"', '"was blue"').replace('"blue"', '"green"').replace('"was blue"', '"blue"');
+  writeFileSync(join(deck, "a.toml"), swapped.replace(/^name = .*/, 'name = "Another"'));
+  writeFileSync(join(deck, "b.toml"), card.replace(/^name = .*/, 'name = "Roof"'));
+  const table = ["--source", fixture("uggtect/roof.jpg"), "--camera", fixture("uggtect/roof.camera.toml")];
+  const referee = await startReferee(t, [...table, "--deck", deck]);
+  const page = await openPage(t, `${referee.address}#new/uggtect`);
+  await page.getByLabel("Single team").check();
+  await page.getByLabel("on paper").check();
+  await page.getByLabel("No claims").uncheck();
+  await press(page, "Let's play");
+  await page.getByAltText("What the referee sees").waitFor();
+  await checkScreen(page, "uggtect-before");
+
+  await press(page, "We drew a card");
+  await press(page, "Hint");
+  await press(page, "The card Another");
+  await page.getByRole("dialog").getByText(/ngu/).first().waitFor();
+  await checkScreen(page, "uggtect-hint");
+  await page.keyboard.press("Escape");
+
+  await press(page, "Ugg-tect!");
+  await page.getByText("Which card did you draw?").waitFor();
+  assert.equal(await page.locator(".claim .card").first().getAttribute("alt"), "The card Roof");
+  await checkScreen(page, "uggtect-which-card");
+  await press(page, "The card Roof");
+  await page.getByRole("heading", { name: "Right!" }).waitFor();
+  await expectScores(page, ["3"]);
+
+  await press(page, "We drew a card");
+  await press(page, "Ugg-tect!");
+  await press(page, "The card Another");
+  await page.getByRole("heading", { name: "Not right" }).waitFor();
+  await expectScores(page, ["2"]);
+  await checkScreen(page, "uggtect-verdict");
+  await press(page, "Overrule: it is right");
+  await expectScores(page, ["6"]);
+  assert.ok(
+    page.spoken.some((words) => words.startsWith("Not right: the")),
+    String(page.spoken),
+  );
 });

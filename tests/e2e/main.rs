@@ -5,6 +5,7 @@ mod command_line;
 mod deck;
 mod game_log;
 mod guards;
+mod live_camera;
 mod media;
 mod photo_kinds;
 mod program;

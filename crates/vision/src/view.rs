@@ -75,7 +75,7 @@ impl Image {
                 FONT_HERSHEY_DUPLEX,
                 1.0,
                 Scalar::all(30.0),
-                1,
+                2,
                 LINE_AA,
                 false,
             )?;

@@ -71,11 +71,15 @@ function change(next) {
   changes.dispatchEvent(new Event("change"));
 }
 
-/** Resolves once the first state has come. The browser reconnects by itself. */
+/** Resolves once the first state has come. */
 export function connect() {
+  const RETRY_MILLISECONDS = 700;
   const events = new EventSource("api/events");
   events.onmessage = ({ data }) => change(JSON.parse(data));
   events.onerror = () => {
+    // A browser gives up for good on a refusal, so the page reconnects by itself.
+    events.close();
+    setTimeout(connect, RETRY_MILLISECONDS);
     if (state && !state.offline) {
       change({ ...state, offline: true, time: gameTime(), game: state.game && { ...state.game, running: false } });
     }

@@ -1,6 +1,6 @@
 // The camera's picture.
 
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { bind, state } from "./state.js";
 
@@ -8,28 +8,37 @@ import { bind, state } from "./state.js";
 const REST_MILLISECONDS = 110;
 
 /**
+ * A picture that is ready to be shown without a flicker, or null if there is none at that address.
+ * @param {string} address
+ * @param {string} alt
+ */
+export function loadPicture(address, alt) {
+  const picture = h("img", { src: address, alt });
+  return picture.decode().then(
+    () => picture,
+    () => null,
+  );
+}
+
+/**
  * The live view, which runs until `signal` aborts. Anything appended to it lies over the picture.
  * @param {AbortSignal} signal
  */
 export function liveView(signal) {
-  const picture = h("img", { alt: "What the referee sees", hidden: true });
+  const frame = h("div", { class: "view-frame" });
   const status = bind(
     h("div", { class: "view-status" }),
     signal,
     ({ camera }) => (camera.size ? null : (camera.trouble ?? "Starting the camera…")),
     (text) => text && [icon("camera"), h("p", {}, text)],
   );
-  const view = h("div", { class: "view" }, picture, status);
+  const view = h("div", { class: "view" }, frame, status);
   (async () => {
-    for (let frame = 0; !signal.aborted; frame++) {
+    while (!signal.aborted) {
       const { size } = state.camera;
-      if (size && !document.hidden) {
+      if (size && !state.offline && !document.hidden) {
         view.style.setProperty("--aspect", String(size[0] / size[1]));
-        picture.src = `api/view?${frame}`;
-        picture.hidden = await picture.decode().then(
-          () => false,
-          () => true,
-        );
+        fill(frame, await loadPicture(`api/view?${Date.now()}`, "What the referee sees"));
       }
       await new Promise((resolve) => setTimeout(resolve, REST_MILLISECONDS));
     }

@@ -44,6 +44,7 @@ function verdict({ verdict, text, picture }) {
   const share = () => navigator.share({ files }).catch(() => {});
   return [
     verdictLine(verdict),
+    h("p", { class: "lines" }, text),
     h("img", { class: "picture", src: picture, alt: text }),
     h(
       "div",

@@ -7,6 +7,7 @@ import { button, dialog, fill, h } from "../lib/dom.js";
 import { field, numberBox, select } from "../lib/forms.js";
 import { icon } from "../lib/icons.js";
 import { animal, badge, minutes } from "../lib/players.js";
+import { loadPicture } from "../lib/view.js";
 
 /** @typedef {import("../lib/state.js").Game & {seconds: number}} Reviewed */
 
@@ -64,7 +65,7 @@ async function showList(root) {
  * @param {AbortSignal} signal
  */
 function projector(address, signal) {
-  const picture = h("img", { alt: "The table at this moment", hidden: true });
+  const frame = h("div", { class: "view-frame" });
   const status = h("div", { class: "view-status" });
   let [wanted, isLoading] = ["", false];
   /**
@@ -78,19 +79,16 @@ function projector(address, signal) {
     isLoading = true;
     // Only the newest wish is fetched, so dragging the slider queues nothing.
     for (let shown; shown !== wanted && !signal.aborted; ) {
-      shown = picture.src = wanted;
-      picture.hidden = await picture.decode().then(
-        () => false,
-        () => true,
-      );
+      shown = wanted;
+      fill(frame, await loadPicture(shown, "The table at this moment"));
     }
     isLoading = false;
     const why = game.filmed
       ? "The video does not show this moment."
       : "Only the calls have pictures. Use --record for more.";
-    fill(status, picture.hidden && [icon("film"), h("p", {}, why)]);
+    fill(status, !frame.firstChild && [icon("film"), h("p", {}, why)]);
   };
-  return { element: h("div", { class: "view fitted" }, picture, status), show };
+  return { element: h("div", { class: "view" }, frame, status), show };
 }
 
 /**

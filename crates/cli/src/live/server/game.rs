@@ -52,7 +52,7 @@ async fn events(State(table): State<SharedTable>, Extension(viewer): Extension<V
             let Ok((view, time)) = blocking(move || Ok(table.view(viewer))).await else { return };
             if view != sent.0 || time > sent.1 + CLOCK_CHECK_SECONDS {
                 sent = (view.clone(), time);
-                let event = Event::default().retry(REFRESH * 3).data(with_time((view, time)).to_string());
+                let event = Event::default().data(with_time((view, time)).to_string());
                 sender.send(Ok(event)).await.ok();
             }
             tokio::time::timeout(REFRESH, changed.changed()).await.ok();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use tableref_referee::uggtect::{Card, Flaw, Part, Tolerance, compare};
-use tableref_vision::uggtect::{self, Judgement, judge, scan};
+use tableref_vision::uggtect::{self, Judgement, judge_views, scan};
 use tableref_vision::{Camera, Image, Stages};
 
 use super::record::{Answer, Finding, Side};
@@ -55,9 +55,8 @@ impl Bench {
 
     /// `views` is not empty. The table camera's comes first, since the workers' side is known from it.
     pub fn judge(&self, views: &[View], card: &Card) -> Result<Ruling> {
-        let views = &views[views.len() - 1..];
-        let photos = std::slice::from_ref(views[0].picture.as_ref());
-        let judgement = judge(photos, &self.parts, card, &self.setup(&views[0]), &Stages::default())?;
+        let with_setups: Vec<_> = views.iter().map(|view| (view.picture.as_ref(), self.setup(view))).collect();
+        let judgement = judge_views(&with_setups, &self.parts, card, &Stages::default())?;
         let mut picture = Image::clone(&views[judgement.photo].picture);
         if let Some(monument) = &judgement.monument {
             monument.draw(&mut picture, &self.parts, &judgement.flaws)?;

@@ -3,19 +3,32 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use tableref_vision::Image;
+use tableref_vision::uggtect::{Seen, Setup, Sighting, Watcher};
+use tableref_vision::{Camera, Image};
 
 use super::bench::{Bench, View};
 use super::inquiry::Stage;
+use super::record::Finding;
 use super::{Logged, Uggtect};
 use crate::files;
-use crate::live::{Eyes, Journal, Table};
+use crate::live::{Eyes, Journal, Spot, Table, Tone};
 
 /// Seconds that three taps take at the least.
 const TAPS: f64 = 1.5;
+/// Seconds after which a claim is judged although the table is not still. A hand in the way then makes it unsure.
+const LONGEST_WAIT: f64 = 8.0;
+/// Degrees at which the camera should look down.
+const GOOD_ANGLES: [f64; 2] = [25.0, 65.0];
+/// Pixels across a part's thickness below which its place cannot be told well enough.
+const FEWEST_PIXELS: f64 = 14.0;
 
 pub struct UggtectEyes {
     bench: Arc<Bench>,
+    is_automatic: bool,
+    /// With the calibration that it began from.
+    watcher: Option<(Option<Camera>, Watcher)>,
+    /// The team at each of the watcher's seats.
+    teams: Vec<usize>,
 }
 
 /// A claim that is ready to be looked at.
@@ -28,7 +41,19 @@ struct Job {
 
 impl UggtectEyes {
     pub fn new(game: &Uggtect) -> Self {
-        Self { bench: game.bench.clone() }
+        Self { bench: game.bench.clone(), is_automatic: game.setup.automatic, watcher: None, teams: Vec::new() }
+    }
+
+    /// A new watcher whenever the players have calibrated again.
+    fn take_watcher(&mut self, calibration: Option<Camera>) -> Watcher {
+        if let Some((_, watcher)) = self.watcher.take().filter(|(began_from, _)| *began_from == calibration) {
+            return watcher;
+        }
+        self.teams.clear();
+        let mut setup = Setup::default();
+        (setup.camera, setup.tolerance) = (calibration, self.bench.tolerance);
+        let deck = if self.is_automatic { self.bench.cards.clone() } else { Vec::new() };
+        Watcher::new(self.bench.parts.clone(), deck, setup)
     }
 
     /// Holds the game, unless another has started since this frame came.
@@ -64,11 +89,28 @@ impl UggtectEyes {
 
 impl Eyes for UggtectEyes {
     fn look(&mut self, time: f64, picture: &Image, table: &Table) -> Result<()> {
-        let jobs: Vec<Job> = self.with_game(table, |game, journal| {
-            game.camera = journal.sight.camera_for(picture);
-            (0..game.inquiries.len()).filter_map(|team| game.job(team, time, journal).transpose()).collect()
-        })?;
-        for job in jobs {
+        let calibration = table.sight().camera_for(picture);
+        let mut watcher = self.take_watcher(calibration);
+        let (sightings, mut teams) = (watcher.step(time, picture), std::mem::take(&mut self.teams));
+        let jobs: Result<Vec<Job>> = self.with_game(table, |game, journal| {
+            game.camera = watcher.camera();
+            game.advice = game.camera.and_then(|camera| advice(&camera, &game.bench));
+            for sighting in &sightings? {
+                let seat = Spot::of(watcher.seats()[sighting.seat], picture.size());
+                if sighting.seat == teams.len() {
+                    teams.push(game.seat_team(seat, &teams, journal)?);
+                }
+                game.take(teams[sighting.seat], sighting, picture, journal)?;
+            }
+            let team_count = game.inquiries.len();
+            let job = |team| {
+                let is_still = watcher.is_still(game.seat(team).unwrap_or(Spot(0.5, 0.6)).pixel(picture.size()));
+                game.job(team, time, is_still, journal).transpose()
+            };
+            (0..team_count).filter_map(job).collect()
+        });
+        (self.watcher, self.teams) = (Some((calibration, watcher)), teams);
+        for job in jobs? {
             let worked = self.work(&job, table);
             // Whatever came of it, the players are not left waiting. They may have shown their card meanwhile.
             self.with_game(table, |game, _| {
@@ -83,10 +125,61 @@ impl Eyes for UggtectEyes {
     }
 }
 
+/// What to mend about a calibrated camera.
+fn advice(camera: &Camera, bench: &Bench) -> Option<&'static str> {
+    let Some(camera_from_table) = camera.camera_from_table else {
+        return Some("The camera was moved. Play on: the table is found again from the parts.");
+    };
+    let eye = camera_from_table.inverse().translation.vector;
+    let angle = eye.z.atan2(eye.xy().norm()).to_degrees();
+    let thickness = bench.parts.iter().map(|part| part.size.min()).fold(0.0, f64::max);
+    match () {
+        () if angle < GOOD_ANGLES[0] => Some("The camera is too low, so parts hide each other. Raise it."),
+        () if angle > GOOD_ANGLES[1] => Some("The camera is too steep to see heights. Lower it."),
+        () if camera.lens.focal.x * thickness / eye.norm() < FEWEST_PIXELS => Some("The camera is too far. Bring it nearer."),
+        () => None,
+    }
+}
+
 impl Uggtect {
-    fn job(&mut self, team: usize, time: f64, journal: &mut Journal) -> Result<Option<Job>> {
-        let inquiry = &mut self.inquiries[team];
-        let taps_have_ended = inquiry.stage == Stage::Taps && time >= *inquiry.since.get_or_insert(time) + TAPS;
+    /// The team that builds at a new seat: the nearest that has none yet.
+    fn seat_team(&mut self, at: Spot, seated: &[usize], journal: &mut Journal) -> Result<usize> {
+        let distance = |team: &usize| self.seat(*team).map_or(0.0, |seat| seat.distance(at));
+        let free = (0..self.seats.len()).filter(|team| !seated.contains(team));
+        let team = free.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
+        journal.record(self, journal.now(), &Logged::Seat { team, at }, None).map(|()| team)
+    }
+
+    /// In a game with no claims, a monument scores when it stands finished.
+    fn take(&mut self, team: usize, sighting: &Sighting, picture: &Image, journal: &mut Journal) -> Result<()> {
+        let bench = self.bench.clone();
+        let is_open = |card: usize| !self.game().is_drawn(&bench.cards[card].name) && !journal.has_ended();
+        match &sighting.seen {
+            Seen::Finished { card, monument, .. } if is_open(*card) => {
+                let mut drawn = picture.clone();
+                monument.draw(&mut drawn, &bench.parts, &[])?;
+                self.log_camera(journal)?;
+                let (near, seen) = (Some(Spot::of(monument.seat(), picture.size())), Some(journal.now()));
+                let finding = Some(Finding { seen, near, ..Finding::default() });
+                let built = Logged::Built { team, card: (&bench.cards[*card]).into(), finding };
+                // The rules refuse a monument that was finished after the game's end.
+                if journal.record(self, journal.game_time(sighting.time), &built, journal.keep(&drawn)).is_ok() {
+                    self.announce_outcome(journal, team);
+                }
+            }
+            Seen::NearMiss { card, flaws, monument, .. } if is_open(*card) => {
+                let forward = bench.workers.forward(monument.forward());
+                let texts: Vec<_> = flaws.iter().map(|flaw| flaw.text(&bench.parts, forward)).collect();
+                journal.announce(Tone::Warn, Some(team), format!("Nearly, but {}.", texts.join(", and ")));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn job(&mut self, team: usize, time: f64, is_still: bool, journal: &mut Journal) -> Result<Option<Job>> {
+        let (inquiry, wait) = (&mut self.inquiries[team], if is_still { TAPS } else { LONGEST_WAIT });
+        let taps_have_ended = inquiry.stage == Stage::Taps && time >= *inquiry.since.get_or_insert(time) + wait;
         if let Some(picture) = journal.sight.picture.clone().filter(|_| taps_have_ended) {
             self.log_camera(journal)?;
             let view =

@@ -3,6 +3,7 @@
 mod actions;
 mod bench;
 pub mod decks;
+mod demo;
 mod eyes;
 mod inquiry;
 mod record;
@@ -23,7 +24,6 @@ use self::decks::Deck;
 use self::inquiry::Inquiry;
 use self::record::{Logged, Setup};
 use crate::files;
-use crate::live::demo::Demo;
 use crate::live::{Call, Difference, Eyes, Footage, GameKind, Home, Journal, Ledger, Line, Pace, Play, Spot, Viewer};
 
 pub const KIND: GameKind = GameKind {
@@ -31,7 +31,7 @@ pub const KIND: GameKind = GameKind {
     set_up,
     start: |setup| Ok(Box::new(Uggtect::new(serde_json::from_value(setup)?)?)),
     routes: routes::routes,
-    demo: Demo { video: &[], prepare: |_| anyhow::bail!("This game has no demo yet.") },
+    demo: demo::DEMO,
 };
 
 #[derive(Deserialize)]
@@ -158,8 +158,8 @@ impl Play for Uggtect {
         view::calls(self)
     }
 
-    fn view(&self, _: f64, viewer: Viewer) -> Value {
-        view::of(self, viewer)
+    fn view(&self, now: f64, viewer: Viewer) -> Value {
+        view::of(self, now, viewer)
     }
 
     fn eyes(&self) -> Box<dyn Eyes> {

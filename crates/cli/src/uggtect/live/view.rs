@@ -8,7 +8,10 @@ use super::record::Finding;
 use super::{Logged, Uggtect};
 use crate::live::{Call, Line, Viewer};
 
-pub fn of(uggtect: &Uggtect, viewer: Viewer) -> Value {
+/// With no claims, nobody draws a card to put the live view back.
+const UNCLAIMED_RULING_SECONDS: f64 = 4.0;
+
+pub fn of(uggtect: &Uggtect, now: f64, viewer: Viewer) -> Value {
     let (game, setup) = (uggtect.game(), &uggtect.setup);
     let (target, time_limit) = match game.settings().goal {
         Goal::Points(points) => (Some(points), None),
@@ -27,7 +30,7 @@ pub fn of(uggtect: &Uggtect, viewer: Viewer) -> Value {
         "cards": if is_team && !setup.printed { Vec::new() } else { deck },
         "stopped": game.is_stopped(),
         "teams": (0..setup.teams.len()).map(|team| self::team(uggtect, team, viewer)).collect::<Vec<_>>(),
-        "ruling": latest_ruling(uggtect).filter(|_| !is_team),
+        "ruling": latest_ruling(uggtect, now).filter(|_| !is_team),
         "undo": uggtect.ledger.standing().next_back().map(|(event, _)| undo_label(event)),
         "advice": uggtect.advice,
     })
@@ -89,12 +92,15 @@ pub fn calls_with_lines(uggtect: &Uggtect) -> impl Iterator<Item = (&game::Call,
 }
 
 /// The camera's verdict stays up beside its card until the game moves on.
-fn latest_ruling(uggtect: &Uggtect) -> Option<Value> {
+fn latest_ruling(uggtect: &Uggtect, now: f64) -> Option<Value> {
     let (index, (call, line)) = calls_with_lines(uggtect).enumerate().last()?;
     let moves_on =
         |(event, _): &(&Event, &Line)| !matches!(event, Event::Overruled { .. } | Event::RolesChanged { .. });
     let (_, latest) = uggtect.ledger.standing().rfind(moves_on)?;
     let finding = finding(line).filter(|_| std::ptr::eq(latest, line) && call.outcome != Outcome::Struck)?;
+    if uggtect.setup.automatic && now > finding.seen? + UNCLAIMED_RULING_SECONDS {
+        return None;
+    }
     Some(json!({
         "call": index,
         "team": call.team,

@@ -1,0 +1,133 @@
+//! Live games in front of a camera whose picture the test chooses: a phone's stream, served by the test itself.
+
+use std::io::Write;
+use std::net::TcpListener;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::program::fixture;
+use crate::referee::{FORM, NO_CAMERA, Referee, form};
+
+struct Camera {
+    address: String,
+    /// `None` while the camera is away.
+    picture: Arc<Mutex<Option<Vec<u8>>>>,
+}
+
+impl Camera {
+    fn showing(name: &str) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let camera =
+            Self { address: format!("http://{}/video", listener.local_addr().unwrap()), picture: Arc::default() };
+        camera.show(name);
+        let picture = camera.picture.clone();
+        std::thread::spawn(move || {
+            for mut stream in listener.incoming().flatten() {
+                let mut sent = stream
+                    .write_all(b"HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace; boundary=frame\r\n\r\n");
+                while let (Ok(()), Some(jpeg)) = (sent, { picture.lock().unwrap().clone() }) {
+                    let head = format!("--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {}\r\n\r\n", jpeg.len());
+                    sent = stream.write_all(&[head.as_bytes(), &jpeg, b"\r\n"].concat());
+                    std::thread::sleep(Duration::from_millis(65));
+                }
+            }
+        });
+        camera
+    }
+
+    fn show(&self, name: &str) {
+        *self.picture.lock().unwrap() = Some(read(name));
+    }
+
+    fn unplug(&self) {
+        *self.picture.lock().unwrap() = None;
+    }
+}
+
+fn read(name: &str) -> Vec<u8> {
+    std::fs::read(fixture(name)).unwrap()
+}
+
+fn last_words(state: &Value) -> &str {
+    state["game"]["announcements"].as_array().and_then(|all| all.last()?["text"].as_str()).unwrap_or_default()
+}
+
+fn start_solo_round(referee: &Referee, claim_by_key: bool) {
+    referee.start_game(
+        "ubongo",
+        json!({ "players": [{ "name": "Zoë" }], "hourglass": 600, "claim_by_key": claim_by_key }),
+    );
+    referee.wait_until(|state| state["game"]["play"]["players"][0]["puzzle"]["tiles"].is_array());
+    referee.act(json!({ "action": "start-round" }));
+    referee.wait_until(|state| state["game"]["play"]["phase"]["name"] == "first-turn");
+}
+
+#[test]
+fn the_clock_waits_for_a_lost_camera_and_only_a_right_cover_is_called() {
+    let (home, camera) = (tempfile::tempdir().unwrap(), Camera::showing("ubongo/junior.empty.jpg"));
+    let referee = Referee::start(home.path(), &["--source", &camera.address]);
+    start_solo_round(&referee, false);
+
+    camera.unplug();
+    let held = referee.wait_until(|state| state["game"]["hold"] == "camera");
+    assert!(held["camera"]["trouble"].is_string() && held["game"]["running"] == false);
+    camera.show("ubongo/junior.gap.jpg");
+    referee.wait_until(|state| state["game"]["running"] == true);
+    referee.wait_until(|_| referee.get("/api/ubongo/flaws/0").json()["texts"].to_string().contains("not covered"));
+    assert_eq!(referee.game()["scores"], json!([0]));
+
+    camera.show("ubongo/junior.valid.jpg");
+    let called = referee.wait_until(|state| last_words(state) == "Ubongo! Zoë");
+    assert_eq!(called["game"]["scores"], json!([1]));
+    referee.act(json!({ "action": "undo" }));
+    let later = called["time"].as_f64().unwrap() + 1.5;
+    let overruled = referee.wait_until(|state| state["time"].as_f64().unwrap() > later);
+    assert_eq!(overruled["game"]["scores"], json!([0]), "the camera does not insist");
+}
+
+#[test]
+fn a_claim_by_key_counts_once_the_camera_agrees() {
+    let (home, camera) = (tempfile::tempdir().unwrap(), Camera::showing("ubongo/junior.empty.jpg"));
+    let referee = Referee::start(home.path(), &["--source", &camera.address]);
+    start_solo_round(&referee, true);
+    referee.act(json!({ "action": "claim", "player": 0 }));
+    referee.wait_until(|state| last_words(state) == "Not yet, Zoë.");
+
+    camera.show("ubongo/junior.valid.jpg");
+    referee.wait_until(|_| referee.get("/api/ubongo/flaws/0").json()["texts"] == json!(["Nothing is wrong."]));
+    assert_eq!(referee.game()["scores"], json!([0]));
+    referee.act(json!({ "action": "claim", "player": 0 }));
+    referee.wait_until(|state| state["game"]["scores"] == json!([1]));
+}
+
+#[test]
+fn an_unsure_claim_is_settled_by_a_photo() {
+    let (home, camera) = (tempfile::tempdir().unwrap(), Camera::showing("calibration/sheet.jpg"));
+    let deck = home.path().join("decks/ours");
+    std::fs::create_dir_all(&deck).unwrap();
+    std::fs::write(deck.join("roof.toml"), read("uggtect/roof.card.toml")).unwrap();
+    let referee = Referee::start(home.path(), &["--source", &camera.address]);
+    let teams = json!([{ "name": "Lions", "members": ["One", "Two"] }]);
+    referee.start_game("uggtect", json!({ "teams": teams, "deck": { "kind": "taught", "name": "ours" } }));
+    referee.act(json!({ "action": "draw", "team": 0 }));
+    referee.act(json!({ "action": "claim", "team": 0 }));
+    referee.wait_until(|state| state["game"]["play"]["teams"][0]["claim"]["unsure"] == 1);
+
+    let photo = form(&[("photo", &read("uggtect/roof.jpg"))]);
+    assert_eq!(referee.ask("POST /api/team/0/photo", &[FORM], &photo).status, 200);
+    assert_eq!(referee.game()["scores"], json!([3]));
+}
+
+#[test]
+fn the_dispute_route_answers_with_json_or_a_picture() {
+    let home = tempfile::tempdir().unwrap();
+    let referee = Referee::start(home.path(), &NO_CAMERA);
+    let photos = form(&[("photo", &read("ubongo/junior.gap.jpg")), ("board", &read("ubongo/junior.empty.jpg"))]);
+    let answer = referee.ask("POST /api/v1/judge/ubongo", &[FORM], &photos).json();
+    assert_eq!([&answer["verdict"], &answer["flaws"][0]["kind"]], ["invalid", "gap"]);
+    assert!(answer["picture"].as_str().unwrap().starts_with("data:image/jpeg;base64,/9j/"));
+    let picture = referee.ask("POST /api/v1/judge/ubongo", &[FORM, ("Accept", "image/jpeg")], &photos);
+    assert!(picture.body.starts_with(&[0xff, 0xd8]));
+}
