@@ -136,7 +136,9 @@ fn advice(camera: &Camera, bench: &Bench) -> Option<&'static str> {
     match () {
         () if angle < GOOD_ANGLES[0] => Some("The camera is too low, so parts hide each other. Raise it."),
         () if angle > GOOD_ANGLES[1] => Some("The camera is too steep to see heights. Lower it."),
-        () if camera.lens.focal.x * thickness / eye.norm() < FEWEST_PIXELS => Some("The camera is too far. Bring it nearer."),
+        () if camera.lens.focal.x * thickness / eye.norm() < FEWEST_PIXELS => {
+            Some("The camera is too far. Bring it nearer.")
+        }
         () => None,
     }
 }
