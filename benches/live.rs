@@ -1,0 +1,77 @@
+//! A live game of four, held to one core, with a 1080p MJPEG stream of 30 frames a second for its camera.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::net::TcpListener;
+use std::process::Command;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+
+use crate::measure::{Table, memory_rows, peak_megabytes};
+use crate::media::Scratch;
+use crate::program::fixture;
+use crate::referee::Referee;
+use crate::targets::UBONGO_GAME;
+
+/// The bundled game of two, above a copy of itself.
+const FOUR_BOARDS: &str = "-vf fps=10,crop=1280:540:0:30,split[a][b];[a][b]vstack,pad=1920:1080:320:0 -q:v 5";
+/// Each picture is sent so many times, to make 30 frames a second.
+const REPEATS: usize = 3;
+const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 30);
+/// Memory is read after this, and after ten times as long.
+const SHORT: Duration = Duration::from_secs(14);
+/// Linux's unit of processor time.
+const TICKS_PER_SECOND: f64 = 100.0;
+
+pub fn four_boards(table: &mut Table) {
+    let scratch = Scratch::new();
+    scratch.convert(&fixture(UBONGO_GAME), FOUR_BOARDS, "%d.jpg");
+    let pictures = (1..).map_while(|number| fs::read(scratch.path(&format!("{number}.jpg"))).ok()).collect();
+    let address = serve(pictures);
+
+    let (mut pinned, id_file) = (Command::new("sh"), scratch.path("id"));
+    pinned.args(["-c", r#"echo $$ >"$0"; exec taskset -c 0 "$@""#, &id_file, env!("CARGO_BIN_EXE_tableref")]);
+    let referee = Referee::start_with(pinned, scratch.path("home").as_ref(), &["--source", &address]);
+    let process = fs::read_to_string(id_file).unwrap().trim().parse().unwrap();
+    let players = ["A", "B", "C", "D"].map(|name| json!({ "name": name }));
+    referee.start_game("ubongo", json!({ "players": players, "hourglass": 15, "automatic": true }));
+
+    let (start, used_before) = (Instant::now(), processor_seconds(process));
+    let peaks = [SHORT, 10 * SHORT].map(|length| {
+        sleep(length.saturating_sub(start.elapsed()));
+        peak_megabytes(process).unwrap()
+    });
+    let share = (processor_seconds(process) - used_before) / start.elapsed().as_secs_f64();
+    let calls = referee.game()["calls"].as_array().map_or(0, Vec::len);
+    assert!(calls > 0, "the game was not followed");
+    // A program that cannot keep up uses nearly all of its core.
+    table.row("live, 1080p, four boards", share, 0.9, "of one core", &format!("{calls} calls"));
+    memory_rows(table, "live", peaks);
+}
+
+/// Sends the pictures to the first client as a phone's webcam app would, and gives the address.
+fn serve(pictures: Vec<Vec<u8>>) -> String {
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}/video", server.local_addr().unwrap());
+    std::thread::spawn(move || -> std::io::Result<()> {
+        let mut client = server.accept()?.0;
+        assert!(client.read(&mut [0; 4096])? > 0);
+        write!(client, "HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace;boundary=b\r\n\r\n")?;
+        let start = Instant::now();
+        for (picture, number) in pictures.iter().flat_map(|picture| [picture; REPEATS]).zip(0..) {
+            sleep((FRAME * number).saturating_sub(start.elapsed()));
+            let head = format!("--b\r\nContent-Type: image/jpeg\r\nContent-Length: {}\r\n\r\n", picture.len());
+            client.write_all(&[head.as_bytes(), picture, b"\r\n"].concat())?;
+        }
+        Ok(())
+    });
+    address
+}
+
+fn processor_seconds(process: u32) -> f64 {
+    let stat = fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
+    let user_and_system = stat.rsplit_once(") ").unwrap().1.split(' ').skip(11).take(2);
+    user_and_system.map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / TICKS_PER_SECOND
+}
