@@ -1,6 +1,6 @@
 //! The one picture type that crosses this crate's boundary.
 
-use ndarray::{Array3, ArrayView3};
+use ndarray::Array3;
 use opencv::boxed_ref::{BoxedRef, BoxedRefMut};
 use opencv::core::{Mat, Size, ToInputArray, Vec3b, Vector};
 use opencv::prelude::*;
@@ -73,11 +73,6 @@ impl Image {
         if self.size() != [width, height] {
             *self = Self::new(width, height);
         }
-    }
-
-    /// Indexed by row, column and channel.
-    pub(crate) fn array(&self) -> ArrayView3<'_, u8> {
-        self.bgr.view()
     }
 
     /// Row after row, each pixel as blue, green and red.

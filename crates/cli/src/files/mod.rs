@@ -12,6 +12,5 @@ mod text;
 pub use camera::{camera_text, parse_camera, read_camera, read_camera_for};
 pub use card::{card_text, parse_card, read_card, rotation_degrees};
 pub use deck::read_deck;
-pub use document::Mistake;
 pub use parts::{parse_parts, parts_text, read_parts};
 pub use text::decode_text;

@@ -3,6 +3,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tableref_referee::uggtect::{Card, Part, Pose};
 
+use super::document::Mistake;
 use super::*;
 
 const PARTS: &str = r#"[[part]]
