@@ -109,24 +109,34 @@ impl Part {
     /// How far the posed part extends along a unit direction, measured from the table's origin.
     /// Its top is `reach(pose, z)` and its bottom `-reach(pose, -z)`.
     pub fn reach(&self, pose: &Pose, direction: &Vector3<f64>) -> f64 {
-        let own = pose.rotation.inverse_transform_vector(direction).component_mul(&self.size) / 2.0;
-        let from_centre = match self.shape {
-            PartShape::Column | PartShape::Slab => own.abs().sum(),
-            PartShape::Cylinder => own.xy().norm() + own.z.abs(),
-            PartShape::Triangle => own.y.abs() + own.z.max(own.x.abs() - own.z),
-        };
-        pose.translation.vector.dot(direction) + from_centre
+        let own = pose.rotation.inverse_transform_vector(direction);
+        pose.translation.vector.dot(direction) + self.reach_both_ways(&own)[0]
+    }
+
+    /// How far it extends from its centre along a unit direction of its own frame, and against it.
+    fn reach_both_ways(&self, own: &Vector3<f64>) -> [f64; 2] {
+        let own = own.component_mul(&self.size) / 2.0;
+        match self.shape {
+            PartShape::Column | PartShape::Slab => [own.x.abs() + own.y.abs() + own.z.abs(); 2],
+            PartShape::Cylinder => [own.xy().norm() + own.z.abs(); 2],
+            PartShape::Triangle => [own.z, -own.z].map(|up| own.y.abs() + up.max(own.x.abs() - up)),
+        }
     }
 
     /// The gap between this part and another, by the separating axis test.
     pub fn separation(&self, pose: &Pose, other: &Part, other_pose: &Pose) -> Separation {
         let mut best = Separation { gap: f64::NEG_INFINITY, normal: Vector3::z(), offset: 0.0 };
+        let [own_from_table, other_from_table] =
+            [pose, other_pose].map(|pose| pose.rotation.inverse().to_rotation_matrix());
         let mut try_axis = |axis: Vector3<f64>| {
             let Some(axis) = axis.try_normalize(1e-6) else { return };
-            for normal in [axis, -axis] {
-                let (near, far) = (self.reach(pose, &normal), -other.reach(other_pose, &-normal));
+            let (own, others) =
+                (self.reach_both_ways(&(own_from_table * axis)), other.reach_both_ways(&(other_from_table * axis)));
+            let centres = [pose, other_pose].map(|pose| pose.translation.vector.dot(&axis));
+            for (way, sign) in [1.0, -1.0].into_iter().enumerate() {
+                let (near, far) = (sign * centres[0] + own[way], sign * centres[1] - others[1 - way]);
                 if far - near > best.gap {
-                    best = Separation { gap: far - near, normal, offset: (near + far) / 2.0 };
+                    best = Separation { gap: far - near, normal: axis * sign, offset: (near + far) / 2.0 };
                 }
             }
         };

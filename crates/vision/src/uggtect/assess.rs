@@ -1,26 +1,30 @@
 //! What one photo says about a card. There is a verdict only where all plausible scenes agree.
 
+use nalgebra::Vector3;
 use tableref_referee::uggtect::{Card, Comparison, Flaw, FlawKind, Part, Pose, Tolerance, compare};
 
 use super::Monument;
 use super::doubt::{Doubt, better_view};
-use super::fit::{FLOATING, PART_COST, Scene, resize};
-use super::hand::Hands;
+use super::fit::{PART_COST, Piece, Scene};
 use super::monument::placements;
+use super::obstacle::obstacle;
 use super::rivals::{flawed_scenes, levelled, pinned_scenes, right_scenes};
 use super::sight::Sight;
 use super::study::Study;
 
-/// Score by which the best scene must beat every scene with a flaw, for the monument to be right.
-const VALID_MARGIN: f32 = 12.0;
-/// Score by which it must beat every right scene, for the monument to be wrong.
-const INVALID_MARGIN: f32 = 40.0;
-/// The same for a scene that may be a wrong reading.
+/// Score by which a right scene must beat every scene with a flaw, for the monument to be right.
+const VALID_MARGIN: f32 = 10.0;
+/// Score by which the best scene must beat every right one, for the monument to be wrong.
+const INVALID_MARGIN: f32 = 34.0;
+/// The same for a best scene that may be a wrong reading.
 const SHAKY_MARGIN: f32 = 200.0;
 /// Share of a part's outline that must lie on edges for it to be blamed at the usual margin.
 const CLEAR_OUTLINE: f32 = 0.68;
-/// The parts' sizes are off if two differ by this share of the kit's thickness, and resizing gains this factor.
-const WRONG_SIZE: (f64, f32) = (0.14, 1.25);
+/// A part's cost guards against chance among the thousands of poses that a search tries. Checking one pose
+/// that the card names needs only this much.
+const CHECKED_PART_COST: f32 = 10.0;
+/// The least share in view, and of its outline on edges, at which a part counts as checked.
+const CHECKED: (f32, f32) = (0.12, 0.5);
 
 /// With no flaws and no doubts, the monument is right.
 pub struct Assessment {
@@ -38,146 +42,120 @@ pub struct Question<'a> {
 }
 
 impl Question<'_> {
-    /// How a scene differs from the card in all but the slab's side, which shape does not show.
-    fn shape_comparison(&self, study: &Study, scene: &Scene) -> Comparison {
-        let mut comparison = compare(self.parts, self.card, &placements(study.fit(), scene), self.tolerance);
-        comparison.flaws.retain(|flaw| flaw.kind != FlawKind::SlabSide);
-        if matches!(&comparison.flaws[..], [only] if only.kind == FlawKind::Mirrored) {
-            return comparison;
+    pub fn assess(&self, study: &mut Study) -> Assessment {
+        let before = study.best().score;
+        let mut right = self.try_card(study);
+        if study.best().score > before + INVALID_MARGIN {
+            right.extend(self.try_card(study));
         }
-        comparison.flaws.retain(|flaw| flaw.kind != FlawKind::Mirrored);
-        comparison
+        let study = &*study;
+        let near = study
+            .readings
+            .all()
+            .iter()
+            .chain(&right)
+            .filter(|scene| scene.score > study.best().score - 2.0 * PART_COST);
+        let mut near: Vec<_> = near.map(|scene| (self.checked_score(study, scene), scene)).collect();
+        near.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let is_right = self.shape_flaws(study, near[0].1).is_empty();
+        let scene = if is_right { near[0].1 } else { study.best() };
+
+        let monument = Monument::of(study, scene);
+        let comparison = compare(self.parts, self.card, &monument.placements(), self.tolerance);
+        let (flaws, doubts) =
+            if let Some(doubt) = obstacle(study, &monument, self.card, &comparison, is_right, right.first()) {
+                (Vec::new(), vec![doubt])
+            } else if is_right {
+                let borderline = comparison.borderline.iter().cloned().map(Doubt::Borderline);
+                with_slab_side(
+                    &monument,
+                    &comparison,
+                    self.doubts_of_right(study, &near).into_iter().chain(borderline).collect(),
+                )
+            } else {
+                with_slab_side(
+                    &monument,
+                    &comparison,
+                    self.doubts_of_wrong(study, &right, margin_to_accuse(study, &comparison)),
+                )
+            };
+        Assessment { monument, flaws, doubts, yaw: comparison.table_from_card.rotation.euler_angles().2 }
+    }
+
+    fn comparison(&self, study: &Study, scene: &Scene) -> Comparison {
+        compare(self.parts, self.card, &placements(study.fit(), scene), self.tolerance)
+    }
+
+    /// How a scene differs from the card in all but the slab's side, which its shape does not show.
+    fn shape_flaws(&self, study: &Study, scene: &Scene) -> Vec<Flaw> {
+        let mut flaws = self.comparison(study, scene).flaws;
+        let is_mirrored = matches!(&flaws[..], [only] if only.kind == FlawKind::Mirrored);
+        flaws.retain(|flaw| is_mirrored || !matches!(flaw.kind, FlawKind::SlabSide | FlawKind::Mirrored));
+        flaws
     }
 
     /// Lets the card add starting points to the search. Gives the right scenes that were tried.
     fn try_card(&self, study: &mut Study) -> Vec<Scene> {
-        let comparison = self.shape_comparison(study, study.readings.best());
-        if comparison.flaws.is_empty() && comparison.borderline.is_empty() {
+        let (fit, best) = (study.fit(), study.best());
+        let comparison = self.comparison(study, best);
+        if comparison.borderline.is_empty() && comparison.flaws.iter().all(|flaw| flaw.kind == FlawKind::SlabSide) {
             return Vec::new();
         }
-        let (mut scenes, lacking) =
-            right_scenes(study.fit(), study.readings.best(), self.card, &comparison, self.tolerance);
-        if let Some(levelled) = levelled(study.fit(), study.readings.best(), self.card) {
-            let comparison = self.shape_comparison(study, &levelled);
-            scenes.extend(right_scenes(study.fit(), &levelled, self.card, &comparison, self.tolerance).0);
+        let (mut scenes, lacking) = right_scenes(fit, best, self.card, &comparison, self.tolerance);
+        if let Some(levelled) = levelled(fit, best, self.card) {
+            scenes
+                .extend(right_scenes(fit, &levelled, self.card, &self.comparison(study, &levelled), self.tolerance).0);
         }
-        if study.fit().free_camera.is_some() {
-            scenes.extend(pinned_scenes(study.fit(), study.readings.best(), self.card));
+        if fit.free_camera.is_some() {
+            scenes.extend(pinned_scenes(fit, best, self.card));
         }
         study.also_try(scenes.clone(), lacking);
         scenes
     }
 
-    pub fn assess(&self, study: &mut Study) -> Assessment {
-        let before = study.readings.best().score;
-        let mut right = self.try_card(study);
-        if study.readings.best().score > before + INVALID_MARGIN {
-            right.extend(self.try_card(study));
-        }
-        let (study, best) = (&*study, study.readings.best());
-        let monument = Monument::of(study, best);
-        if std::env::var_os("TRACE").is_some() {
-            for s in study.readings.all().iter().take(1).chain(right.iter().max_by(|a, b| a.score.total_cmp(&b.score)))
-            {
-                let l = s.layout(study.fit());
-                eprintln!("scene {:.0} f {:.0}", s.score, s.camera.focal / study.window.scale);
-                for (i, (p, g)) in s.pieces.iter().zip(Sight::of_all(study.fit(), s)).enumerate() {
-                    let c = p.centre();
-                    eprintln!(
-                        "  {:8} {:6.1} {:6.1} {:6.1} up {:.2} vis {:.2} out {:.2} score {:.0} stand {:.0}",
-                        study.kit.kinds[p.kind].part.name,
-                        c.x,
-                        c.y,
-                        c.z,
-                        (p.pose.rotation * nalgebra::Vector3::z()).z,
-                        g.visible,
-                        g.outline,
-                        g.score,
-                        l.standing_cost(study.fit(), i)
-                    );
-                }
-            }
-        }
-        let whole = compare(self.parts, self.card, &monument.placements(), self.tolerance);
-        let yaw = whole.table_from_card.rotation.euler_angles().2;
-        let mut doubts = Vec::new();
-        let shape = self.shape_comparison(study, best);
-        if let Some(doubt) = self.obstacle(study, &monument, &shape, &right) {
-            return Assessment { yaw, monument, flaws: Vec::new(), doubts: vec![doubt] };
-        } else if shape.flaws.is_empty() {
-            doubts = self.doubts_of_right(study);
-        } else {
-            doubts.extend(self.doubts_of_wrong(study, &right, margin_to_accuse(study, &whole)));
-            if doubts.is_empty() {
-                return Assessment { yaw, flaws: sure_flaws(whole.flaws, &monument), monument, doubts };
-            }
-        }
-
-        // The slab's side decides on its own, whatever else is hidden.
-        let wrong_side = whole.flaws.iter().find(|flaw| flaw.kind == FlawKind::SlabSide);
-        match (monument.parts.iter().find(|found| !found.side_is_sure), wrong_side) {
-            (Some(slab), _) => doubts.push(Doubt::SlabSide(slab.placement.part)),
-            (None, Some(flaw)) if doubts.is_empty() || lies_level(flaw) => {
-                return Assessment { yaw, flaws: vec![flaw.clone()], monument, doubts: Vec::new() };
-            }
-            (None, Some(flaw)) => doubts.push(Doubt::SlabSide(flaw.parts[0].part)),
-            (None, None) if doubts.is_empty() && !whole.flaws.is_empty() => {
-                return Assessment { yaw, flaws: whole.flaws, monument, doubts };
-            }
-            (None, None) => {}
-        }
-        doubts.extend(whole.borderline.into_iter().map(Doubt::Borderline));
-        Assessment { yaw, monument, flaws: Vec::new(), doubts }
+    fn is_on_card(&self, study: &Study, piece: &Piece) -> bool {
+        self.card.placements.iter().any(|placement| study.kit.kind_of(placement.part) == Some(piece.kind))
     }
 
-    /// A reason why the best scene must not be taken for the monument at all.
-    fn obstacle(&self, study: &Study, monument: &Monument, shape: &Comparison, right: &[Scene]) -> Option<Doubt> {
-        let (fit, best) = (study.fit(), study.readings.best());
-        if monument.fits_well() && shape.flaws.is_empty() {
-            return None;
-        }
-        let is_sparse = 2 * monument.parts.len() < self.card.placements.len();
-        if !monument.fits_well() || shape.flaws.iter().any(|flaw| flaw.kind == FlawKind::Missing) {
-            let hands = Hands::beside(fit, best);
-            let is_hidden = right.iter().take(1).chain([best]).any(|scene| hands.reach(fit, scene));
-            if is_hidden || (hands.are_in_view() && !study.is_convincing()) {
-                return Some(Doubt::Hand);
-            }
-        }
-        let poor_fit = (!monument.fits_well()).then_some(Doubt::PoorFit);
-        wrong_size(study).or(poor_fit).or(is_sparse.then_some(Doubt::Nothing))
+    fn checked_score(&self, study: &Study, scene: &Scene) -> f32 {
+        let (fit, layout) = (study.fit(), scene.layout(study.fit()));
+        let members = layout.members(fit).into_iter().filter(|&index| self.is_on_card(study, &scene.pieces[index]));
+        let checked = members.filter(|&index| is_checked(&Sight::of(fit, &layout, index))).count();
+        scene.score + (PART_COST - CHECKED_PART_COST) * checked.min(self.card.placements.len()) as f32
     }
 
-    /// The best scene is right. These are the parts that a scene almost as good has wrong.
-    fn doubts_of_right(&self, study: &Study) -> Vec<Doubt> {
-        let (fit, best) = (study.fit(), study.readings.best());
-        let flawed = flawed_scenes(fit, best, self.tolerance);
-        let close = study.readings.all().iter().chain(&flawed).filter(|rival| rival.score > best.score - VALID_MARGIN);
-        let differs = |rival: &&Scene| {
-            let is_kept = |piece| rival.pieces.iter().any(|other| other.is_like(fit.kit, piece, 2.0, 0.1));
-            rival.pieces.len() != best.pieces.len() || !best.pieces.iter().all(is_kept)
+    /// The first of `near` is right. These are its parts that were not seen, or that a scene almost as good has wrong.
+    fn doubts_of_right(&self, study: &Study, near: &[(f32, &Scene)]) -> Vec<Doubt> {
+        let (fit, (score, right)) = (study.fit(), near[0]);
+        let unseen = |part: usize, scene: &Scene| {
+            let index = scene.pieces.iter().position(|piece| Some(piece.kind) == fit.kit.kind_of(part))?;
+            Some(Doubt::Unseen { part, look: better_view(fit, scene, index) })
         };
-        let mut doubts = Vec::new();
-        for rival in close.filter(differs) {
-            for at_fault in self.shape_comparison(study, rival).flaws.iter().flat_map(|flaw| &flaw.parts) {
-                if std::env::var_os("TRACE").is_some() {
-                    eprintln!(
-                        "rival {:.0} {} {:?} {:?}",
-                        rival.score - best.score,
-                        self.parts[at_fault.part].name,
-                        at_fault.found.map(|p| (
-                            p.translation.vector.map(f64::round).data,
-                            (p.rotation * nalgebra::Vector3::z()).map(|v| (v * 10.).round()).data
-                        )),
-                        self.shape_comparison(study, rival).flaws.iter().map(|f| f.kind).collect::<Vec<_>>()
-                    );
+        let (layout, named) = (right.layout(fit), placements(fit, right));
+        let hidden =
+            layout.members(fit).into_iter().filter(|&index| Sight::of(fit, &layout, index).visible < CHECKED.0);
+        let mut doubts: Vec<_> = hidden.filter_map(|index| unseen(named[index].part, right)).collect();
+
+        let flawed = flawed_scenes(fit, right, self.tolerance);
+        let flawed = flawed
+            .iter()
+            .filter(|scene| scene.score > right.score - PART_COST)
+            .map(|scene| (self.checked_score(study, scene), scene));
+        let differs = |rival: &Scene| {
+            let is_kept = |piece| rival.pieces.iter().any(|other| other.is_like(fit.kit, piece, 2.0, 0.1));
+            rival.pieces.len() != right.pieces.len() || !right.pieces.iter().all(is_kept)
+        };
+        for (rival_score, rival) in near.iter().copied().chain(flawed) {
+            // A part that is not on the card must earn its cost before it raises a doubt.
+            let margin = if rival.pieces.len() > right.pieces.len() { 0.0 } else { VALID_MARGIN };
+            if rival_score > score - margin && differs(rival) {
+                for flaw in self.shape_flaws(study, rival) {
+                    let at_fault = flaw
+                        .parts
+                        .iter()
+                        .filter_map(|one| unseen(one.part, if one.wanted.is_some() { right } else { rival }));
+                    doubts.extend(at_fault.chain((flaw.kind == FlawKind::Mirrored).then_some(Doubt::Unclear)));
                 }
-                let kind = fit.kit.kind_of(at_fault.part);
-                let scene = if at_fault.wanted.is_some() { best } else { rival };
-                let index = scene.pieces.iter().position(|piece| Some(piece.kind) == kind);
-                doubts.extend(
-                    index.map(|index| Doubt::Unseen { part: at_fault.part, look: better_view(fit, scene, index) }),
-                );
             }
         }
         doubts
@@ -185,7 +163,7 @@ impl Question<'_> {
 
     /// The best scene is wrong. These are the parts that, unseen, would make a right one as good.
     fn doubts_of_wrong(&self, study: &Study, right: &[Scene], margin: f32) -> Vec<Doubt> {
-        let (fit, best) = (study.fit(), study.readings.best());
+        let (fit, best) = (study.fit(), study.best());
         // Hidden is not missing: a part that cannot be seen is not charged for.
         let charitable = |scene: &Scene| {
             let waived =
@@ -194,79 +172,60 @@ impl Question<'_> {
         };
         let near = study.readings.all().iter().filter(|scene| scene.score > best.score - margin);
         let mut rivals: Vec<_> = right.iter().chain(near).map(|scene| (charitable(scene), scene)).collect();
-        if std::env::var_os("TRACE").is_some() {
-            eprintln!("MARGIN {:.0}", best.score - right.iter().map(charitable).fold(-9999.0, f32::max));
-        }
         rivals.retain(|(score, _)| *score > best.score - margin);
         rivals.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let Some((_, rival)) = rivals.iter().find(|(_, scene)| self.shape_comparison(study, scene).flaws.is_empty())
-        else {
+        let Some((_, rival)) = rivals.iter().find(|(_, scene)| self.shape_flaws(study, scene).is_empty()) else {
             return Vec::new();
         };
-        let sights = Sight::of_all(fit, rival);
-        let is_unseen = |&index: &usize| {
-            let is_found = best
-                .pieces
-                .iter()
-                .any(|piece| piece.is_like(fit.kit, &rival.pieces[index], self.tolerance.fine_mm / 2.0, 0.3));
-            !is_found || sights[index].score < PART_COST + VALID_MARGIN
-        };
-        let parts = placements(fit, rival);
-        let unseen = (0..sights.len())
-            .filter(is_unseen)
-            .map(|index| Doubt::Unseen { part: parts[index].part, look: better_view(fit, rival, index) });
-        let doubts: Vec<_> = unseen.collect();
-        if doubts.is_empty() { vec![Doubt::Unclear] } else { doubts }
+
+        let (sights, named) = (Sight::of_all(fit, rival), placements(fit, rival));
+        let is_found =
+            |piece: &Piece| best.pieces.iter().any(|other| other.is_like(fit.kit, piece, self.tolerance.fine_mm, 0.3));
+        let mut unseen: Vec<_> = (0..sights.len()).filter(|&index| !is_found(&rival.pieces[index])).collect();
+        unseen.sort_by(|&a, &b| sights[a].score.total_cmp(&sights[b].score));
+        // A part that the best scene has in addition is a doubt that no view of the card's parts settles.
+        let has_more = best.pieces.len() + unseen.len() > rival.pieces.len();
+        let doubts =
+            unseen.iter().map(|&index| Doubt::Unseen { part: named[index].part, look: better_view(fit, rival, index) });
+        doubts.chain((has_more || unseen.is_empty()).then_some(Doubt::Unclear)).collect()
     }
+}
+
+fn is_checked(sight: &Sight) -> bool {
+    sight.visible >= CHECKED.0 && sight.outline >= CHECKED.1
 }
 
 /// A scene that floats, or blames a part that it hardly sees, may be a wrong reading, so it needs a far wider lead.
 fn margin_to_accuse(study: &Study, comparison: &Comparison) -> f32 {
-    let (fit, best) = (study.fit(), study.readings.best());
-    let layout = best.layout(fit);
-    let floats = layout.members(fit).into_iter().any(|index| layout.standing_cost(fit, index) >= FLOATING);
+    let sights = Sight::of_all(study.fit(), study.best());
     let is_clear = |pose: Pose| {
-        let index = best.pieces.iter().position(|piece| piece.pose.translation == pose.translation);
-        index.is_some_and(|index| Sight::of(fit, &layout, index).outline >= CLEAR_OUTLINE)
+        let index = study.best().pieces.iter().position(|piece| piece.pose.translation == pose.translation);
+        index.is_some_and(|index| sights[index].outline >= CLEAR_OUTLINE)
     };
-    let has_clear_flaw = comparison
-        .flaws
-        .iter()
-        .any(|flaw| flaw.kind == FlawKind::Missing || flaw.parts.iter().filter_map(|one| one.found).all(is_clear));
-    match (floats, fit.free_camera) {
+    let is_plain =
+        |flaw: &Flaw| flaw.kind == FlawKind::Missing || flaw.parts.iter().filter_map(|one| one.found).all(is_clear);
+    match (study.floats(), study.fit().free_camera) {
         (true, Some(_)) => f32::INFINITY,
-        (false, _) if has_clear_flaw => INVALID_MARGIN,
+        (false, _) if comparison.flaws.iter().any(is_plain) => INVALID_MARGIN,
         _ => SHAKY_MARGIN,
     }
 }
 
-/// The part whose size is furthest off, if the monument fits far better with its parts resized.
-fn wrong_size(study: &Study) -> Option<Doubt> {
-    let (fit, best) = (study.fit(), study.readings.best());
-    let layout = best.layout(fit);
-    let (mut before, mut after, mut off) = (0.0, 0.0, Vec::new());
-    for index in layout.members(fit) {
-        let (piece, sight) = (&best.pieces[index], Sight::of(fit, &layout, index));
-        let (resized, kind) =
-            (resize(fit, &best.camera, piece, &layout.in_front_of(index)), &fit.kit.kinds[piece.kind]);
-        (before, after) = (before + sight.score.max(0.0), after + resized.score.max(sight.score).max(0.0));
-        if (resized.size - kind.part.size).amax() > WRONG_SIZE.0 * fit.kit.thickness
-            && resized.score > sight.score + VALID_MARGIN
-        {
-            off.push((resized.score - sight.score, Doubt::Size { part: kind.members[0], size: resized.size }));
-        }
+/// The flaws that stand and the doubts that remain, once the slab's side is taken into account too.
+fn with_slab_side(monument: &Monument, comparison: &Comparison, mut doubts: Vec<Doubt>) -> (Vec<Flaw>, Vec<Doubt>) {
+    let unsure = monument.parts.iter().find(|found| !found.side_is_sure);
+    let mut flaws = comparison.flaws.clone();
+    // An upright slab's side depends on how the card is lined up. A level one's decides, whatever else is hidden.
+    let lies_level =
+        |flaw: &Flaw| flaw.parts[0].wanted.is_some_and(|pose| (pose.rotation * Vector3::z()).z.abs() > 0.5);
+    flaws.retain(|flaw| match flaw.kind {
+        FlawKind::SlabSide => unsure.is_none() && (doubts.is_empty() || lies_level(flaw)),
+        _ => doubts.is_empty(),
+    });
+    if !flaws.is_empty() {
+        return (flaws, Vec::new());
     }
-    let worst = off.iter().max_by(|a, b| a.0.total_cmp(&b.0));
-    worst.filter(|_| off.len() >= 2 && after > WRONG_SIZE.1 * before).map(|(_, doubt)| doubt.clone())
-}
-
-/// An upright slab's side depends on how the card is lined up. A level one's does not.
-fn lies_level(flaw: &Flaw) -> bool {
-    flaw.parts[0].wanted.is_some_and(|pose| (pose.rotation * nalgebra::Vector3::z()).z.abs() > 0.5)
-}
-
-/// Leaves out a slab's side that was only a guess.
-fn sure_flaws(mut flaws: Vec<Flaw>, monument: &Monument) -> Vec<Flaw> {
-    flaws.retain(|flaw| flaw.kind != FlawKind::SlabSide || monument.parts.iter().all(|found| found.side_is_sure));
-    flaws
+    let disputed = comparison.flaws.iter().find(|flaw| flaw.kind == FlawKind::SlabSide).map(|flaw| flaw.parts[0].part);
+    doubts.extend(unsure.map(|slab| slab.placement.part).or(disputed).map(Doubt::SlabSide));
+    (flaws, doubts)
 }

@@ -10,6 +10,8 @@ const CELL: usize = 4;
 const SKIN_NOVELTY: f32 = 0.25;
 /// Cells in a blob, once its thin parts are worn away, that make it a hand. That is about two parts' area.
 const LEAST_CELLS: usize = 140;
+/// Cells that a hand and wrist are long, at least. That is seven parts' thickness.
+const ARM_CELLS: usize = 35;
 /// A piece with this share of its outline on edges is really there, whatever its colour.
 const SURE_OUTLINE: f32 = 0.7;
 /// Novelty that a hand has right up to its outline. A lamp's glare on wood fades out.
@@ -42,7 +44,14 @@ impl Hands {
             let blob = take_blob(&mut thick, start);
             let mut fringe: Vec<_> =
                 blob.iter().filter(|&&cell| !inner.values[cell]).map(|&cell| novelty.values[cell]).collect();
-            if blob.len() >= LEAST_CELLS && quantile(&mut fringe, 0.5).is_some_and(|novelty| novelty > SHARP_FRINGE) {
+            let (columns, rows) =
+                (blob.iter().map(|cell| cell % hands.width), blob.iter().map(|cell| cell / hands.width));
+            // An arm is long or comes in from outside, and a coaster of its colour does neither.
+            let is_arm = reaches_far(columns, hands.width) || reaches_far(rows, hands.height);
+            if blob.len() >= LEAST_CELLS
+                && is_arm
+                && quantile(&mut fringe, 0.5).is_some_and(|novelty| novelty > SHARP_FRINGE)
+            {
                 blob.into_iter().for_each(|cell| hands.values[cell] = true);
             }
         }
@@ -59,6 +68,11 @@ impl Hands {
         let mut outline = layout.members(fit).into_iter().flat_map(|index| &layout.sprites[index].samples);
         outline.any(|sample| self.0.at(sample.pixel.x / CELL as f32, sample.pixel.y / CELL as f32))
     }
+}
+
+fn reaches_far(cells: impl Iterator<Item = usize>, side: usize) -> bool {
+    let (low, high) = cells.fold((side, 0), |(low, high), cell| (low.min(cell), high.max(cell)));
+    low < 2 || high + 3 > side || high > low + ARM_CELLS
 }
 
 /// Clears the cells that are joined to `start`, and gives them.

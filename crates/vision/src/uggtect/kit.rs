@@ -5,12 +5,15 @@ use std::f64::consts::TAU;
 use nalgebra::{UnitQuaternion, Vector3};
 use tableref_referee::uggtect::{Face, Part, PartShape, Solid};
 
-use super::evidence::Paint;
+use super::evidence::{Light, Paint};
 
 /// Yaws tried for each way of resting. Half a step moves a part's end by a few pixels.
 const YAW_STEPS: usize = 24;
 /// Radians. The slopes at which a slab is looked for as a ramp; refinement finds those between.
 const RAMP_SLOPES: [f64; 2] = [0.25, 0.6];
+
+/// Squares of its thickness that a column three times as long as thick shows, on average.
+const COLUMN_AREA: f64 = 3.2;
 
 /// Parts that can stand in for each other.
 pub struct Kind {
@@ -28,7 +31,8 @@ pub struct Kit {
     pub kinds: Vec<Kind>,
     /// For each paint, a kind that has it.
     paints: Vec<usize>,
-    /// Millimetres across a typical part. The picture is scaled to it, so the fit is the same for any set.
+    /// Millimetres across a column that shows as much as the set's typical part. The picture is scaled to it, so
+    /// that a part scores alike in any set.
     pub thickness: f64,
     /// Millimetres from a monument's middle within which all of it lies.
     pub radius: f64,
@@ -56,7 +60,7 @@ impl Kit {
             });
         }
         let blocks = || parts.iter().filter(|part| part.shape != PartShape::Slab);
-        let mut widths: Vec<_> = blocks().map(|part| part.size.min()).collect();
+        let mut widths: Vec<_> = blocks().map(|part| (mean_area(&part.solid()) / COLUMN_AREA).sqrt()).collect();
         widths.sort_by(f64::total_cmp);
         let longest = parts.iter().map(|part| part.size.max()).fold(1.0, f64::max);
         let thickness = widths.get(widths.len() / 2).copied().unwrap_or_default().max(longest / 10.0);
@@ -83,29 +87,24 @@ impl Kit {
         self
     }
 
-    /// Each paint, for a picture whose brightest things are at level `bright`.
-    pub fn expected_paints(&self, bright: f32) -> Vec<Paint> {
-        self.paints.iter().map(|&kind| Paint::expected(&self.kinds[kind].part, bright)).collect()
+    /// Each paint, as it may look in this light.
+    pub fn expected_paints(&self, light: &Light) -> Vec<Paint> {
+        self.paints.iter().map(|&kind| Paint::expected(&self.kinds[kind].part, light)).collect()
     }
 
-    /// Square millimetres that all parts of one paint show, on average over all views: a quarter of their surface.
-    pub fn mean_area(&self, paint: usize) -> f64 {
-        let surface = |solid: &Solid| -> f64 {
-            let swept = |face: &Face| {
-                let corner = |index: usize| solid.vertices[face.corners[index % face.corners.len()]].coords;
-                (0..face.corners.len())
-                    .map(|index| corner(index).cross(&corner(index + 1)))
-                    .sum::<Vector3<f64>>()
-                    .norm()
-                    / 2.0
-            };
-            solid.faces.iter().map(swept).sum()
-        };
+    /// Square millimetres that all parts of one paint show, on average.
+    pub fn painted_area(&self, paint: usize) -> f64 {
         self.kinds
             .iter()
             .filter(|kind| kind.paint == paint)
-            .map(|kind| surface(&kind.solid) * kind.members.len() as f64 / 4.0)
+            .map(|kind| mean_area(&kind.solid) * kind.members.len() as f64)
             .sum()
+    }
+
+    /// Whether a kind stands out by its hue, or the set has none that does.
+    pub fn is_easy(&self, kind: usize) -> bool {
+        let is_neutral = |kind: &Kind| Paint::expected(&kind.part, &Light::default()).is_neutral();
+        !is_neutral(&self.kinds[kind]) || self.kinds.iter().all(is_neutral)
     }
 
     /// The kind of the part at an index of the set.
@@ -123,6 +122,15 @@ impl Kind {
     pub fn outline_turn(&self, one: &UnitQuaternion<f64>, other: &UnitQuaternion<f64>) -> f64 {
         outline_turn(&self.part, one, other)
     }
+}
+
+/// Over all views, a convex solid shows a quarter of its surface.
+fn mean_area(solid: &Solid) -> f64 {
+    let area = |face: &Face| {
+        let corner = |index: usize| solid.vertices[face.corners[index % face.corners.len()]].coords;
+        (0..face.corners.len()).map(|index| corner(index).cross(&corner(index + 1))).sum::<Vector3<f64>>().norm() / 2.0
+    };
+    solid.faces.iter().map(area).sum::<f64>() / 4.0
 }
 
 fn outline_turn(part: &Part, one: &UnitQuaternion<f64>, other: &UnitQuaternion<f64>) -> f64 {

@@ -50,7 +50,7 @@ impl Overview {
         let small = photo.resized((photo.width() / step).max(CELL), (photo.height() / step).max(CELL))?;
         let palette =
             Palette::of(&Plane { width: small.width(), height: small.height(), values: small.pixels().to_vec() });
-        let paints = kit.expected_paints(palette.bright_level()).into_iter().map(|paint| {
+        let paints = kit.expected_paints(&palette.light()).into_iter().map(|paint| {
             let suiting = palette.suiting(&paint).into_iter().zip(&palette.novelty);
             let painted: Vec<_> = suiting.map(|(suits, novelty)| (255.0 * suits * novelty) as u8).collect();
             (paint.is_neutral(), palette.plane(&painted))
@@ -88,7 +88,7 @@ impl Overview {
                 (Point2::new((at % plane.width) as f64, (at / plane.width) as f64) - middle).norm() < reach
             };
             let area = (0..plane.values.len()).filter(|&at| plane.values[at] > 100).filter(within).count() as f64;
-            (area / (SHOWN_SHARE * kit.mean_area(paint))).sqrt() * self.step
+            (area / (SHOWN_SHARE * kit.painted_area(paint))).sqrt() * self.step
         };
         let mut scales: Vec<_> = hued.map(scale_of).filter(|scale| scale * kit.thickness > 2.0 * self.step).collect();
         // A paint may be hidden or unused, or have a coaster of its colour beside it.

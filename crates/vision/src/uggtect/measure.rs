@@ -7,8 +7,8 @@ use tableref_referee::uggtect::{Part, PartShape};
 use super::evidence::{Evidence, quantile};
 use super::fit::{Fit, Grids, Layout, PART_COST, Pinhole, Sprite, Stage, resize};
 use super::kit::Kit;
+use super::outlook::Outlook;
 use super::sight::Sight;
-use super::study::Outlook;
 use super::window::{PART_PIXELS, Window};
 use super::{Setup, stage_pictures};
 use crate::{Camera, Error, Image, Result, Stages};
@@ -98,7 +98,7 @@ fn read(photo: &Image, outlook: &Outlook, like: &[Part], stages: &Stages) -> Res
     let evidence = Evidence::gather(window.cut_from(photo)?, &kit);
     stage_pictures::evidence(stages, &evidence, "loose");
     let fit = Fit { kit: &kit, evidence: &evidence, free_camera: None };
-    let (grids, stage) = (Grids::of(fit), Stage { camera, through, is_flat: true });
+    let (grids, stage) = (Grids::of(fit), Stage { camera, through, is_flat: true, near: None });
 
     // The slab and the white parts have the same tint. The slab is easier, and then it is out of the way.
     let mut order: Vec<_> = (0..kit.kinds.len()).collect();

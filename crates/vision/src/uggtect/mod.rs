@@ -10,6 +10,8 @@ mod kit;
 mod locate;
 mod measure;
 mod monument;
+mod obstacle;
+mod outlook;
 mod picture;
 mod rivals;
 mod sight;
@@ -55,13 +57,5 @@ impl Setup {
 /// Finds the monument among spare parts and clutter, with no card, or gives `None` if no part is in view.
 pub fn scan(photo: &Image, parts: &[Part], setup: &Setup, stages: &Stages) -> Result<Option<Monument>> {
     let kit = kit::Kit::new(parts);
-    Ok(study::Study::of(photo, &kit, setup, stages)?.map(|study| Monument::of(&study, study.readings.best())))
+    Ok(study::Study::of(photo, &kit, setup, stages)?.map(|study| Monument::of(&study, study.best())))
 }
-macro_rules! tune {
-    ($n:literal, $d:expr) => {{
-        static V: std::sync::LazyLock<f32> =
-            std::sync::LazyLock::new(|| std::env::var($n).map_or($d, |v| v.parse().unwrap()));
-        *V
-    }};
-} //TUNE
-pub(crate) use tune; //TUNE

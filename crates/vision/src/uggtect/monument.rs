@@ -77,15 +77,9 @@ impl Monument {
         Vector2::new(-right.y, right.x).try_normalize(1e-9).unwrap_or(Vector2::y())
     }
 
-    /// The share of the monument's visible outline that lies on edges.
-    pub(super) fn mean_fit(&self) -> f64 {
-        self.parts.iter().map(|found| found.fit * found.visible).sum::<f64>()
-            / self.parts.iter().map(|found| found.visible).sum::<f64>().max(1e-9)
-    }
-
     /// Otherwise, the models are not what is in the picture.
     pub(super) fn fits_well(&self) -> bool {
-        self.mean_fit() > LEAST_FIT
+        self.parts.iter().map(|found| (found.fit - LEAST_FIT) * found.visible).sum::<f64>() > 0.0
     }
 
     pub(super) fn pixel(&self, point: &Point3<f64>) -> Point2<f64> {

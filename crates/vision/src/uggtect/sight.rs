@@ -21,6 +21,14 @@ impl Sight {
         (0..scene.pieces.len()).map(|index| Self::of(fit, &layout, index)).collect()
     }
 
+    /// The share of the pieces' visible outlines that lies on edges.
+    pub fn mean_outline<'a>(sights: impl Iterator<Item = &'a Self>) -> f32 {
+        let (on_edges, seen) = sights.fold((0.0, 1e-9), |(on_edges, seen), sight| {
+            (on_edges + sight.outline * sight.visible, seen + sight.visible)
+        });
+        on_edges / seen
+    }
+
     pub fn of(fit: Fit, layout: &Layout, index: usize) -> Self {
         let (sprite, in_front) = (&layout.sprites[index], layout.in_front_of(index));
         let (width, height) = (fit.evidence.pixels.width as f32, fit.evidence.pixels.height);

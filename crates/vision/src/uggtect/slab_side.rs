@@ -79,9 +79,6 @@ pub fn shown_side(fit: Fit, scene: &Scene, layout: &Layout, slab: usize) -> Side
         return unknown;
     };
     let margin = own.level - white.x - MIDDLE_GREY.ln();
-    if std::env::var_os("TRACE").is_some() {
-        eprintln!("SIDE {margin:.3}");
-    } //TUNE
     Side {
         is_light: margin > 0.0,
         is_sure: margin.abs() > LEAST_MARGIN + MARGIN_PER_RADIAN * white.y && own.pixels as f32 > ENOUGH_PIXELS,

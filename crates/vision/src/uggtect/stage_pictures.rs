@@ -51,7 +51,7 @@ pub fn outline(stages: &Stages, evidence: &Evidence, layout: &Layout, name: &str
 
 /// A study's evidence, the hands in it, and its best scene so far.
 pub fn study(stages: &Stages, study: &Study, step: &str) {
-    let (fit, best) = (study.fit(), study.readings.best());
+    let (fit, best) = (study.fit(), study.best());
     evidence(stages, fit.evidence, step);
     stages.show(&format!("{step}-hands"), || {
         enlarged(&Hands::beside(fit, best).0.map(|&is_hand| [255 * u8::from(is_hand); 3]))

@@ -40,7 +40,7 @@ pub fn teach_card(photos: &[Image], parts: &[Part], setup: &Setup, stages: &Stag
     let mut views = Vec::new();
     for (index, photo) in photos.iter().enumerate() {
         if let Some(study) = Study::of(photo, &kit, setup, stages)? {
-            views.push((index, Monument::of(&study, study.readings.best()), study));
+            views.push((index, Monument::of(&study, study.best()), study));
         }
     }
     let fullness = |monument: &Monument| monument.parts.iter().map(quality).sum::<f64>();
@@ -108,7 +108,7 @@ fn join(found: &mut Vec<FoundPart>, other: &[FoundPart], parts: &[Part], setup: 
 
 fn poorly_seen(study: &Study, monument: &Monument, found: &[FoundPart]) -> Option<Doubt> {
     let poor = found.iter().find(|one| !is_well_seen(one))?;
-    let (best, part) = (study.readings.best(), poor.placement.part);
+    let (best, part) = (study.best(), poor.placement.part);
     let index = best.pieces.iter().position(|piece| piece.pose.translation == poor.placement.pose.translation);
     Some(match index {
         _ if !monument.fits_well() => Doubt::PoorFit,
@@ -120,7 +120,7 @@ fn poorly_seen(study: &Study, monument: &Monument, found: &[FoundPart]) -> Optio
 
 /// A part that would fall shows that another is hidden beneath it.
 fn unsupported(study: &Study, monument: &Monument, parts: &[Part]) -> Option<String> {
-    let (fit, layout) = (study.fit(), study.readings.best().layout(study.fit()));
+    let (fit, layout) = (study.fit(), study.best().layout(study.fit()));
     let falling =
         layout.members(fit).into_iter().position(|index| layout.standing_cost(fit, index) > TOPPLING / 2.0)?;
     let title = parts[monument.parts[falling].placement.part].title();

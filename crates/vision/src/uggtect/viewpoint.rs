@@ -8,7 +8,8 @@ use super::evidence::Evidence;
 use super::fit::{Fit, FreeCamera, Grids, Pinhole, glance};
 use super::kit::Kit;
 use super::locate::Overview;
-use super::study::{Outlook, Study};
+use super::outlook::Outlook;
+use super::study::Study;
 use super::window::{PART_PIXELS, Window};
 use crate::{Image, Lens, Result, Stages};
 

@@ -13,6 +13,8 @@ pub const PART_PIXELS: f64 = 20.0;
 /// Pixels. No window is smaller, even at the edge of a photo.
 const LEAST_SIDE: f64 = 32.0;
 
+const MAP_STEP: usize = 16;
+
 /// Window pixels are `scale` times the undistorted photo's, counted from `origin`.
 #[derive(Clone, Copy, Debug)]
 pub struct Window {
@@ -53,10 +55,19 @@ impl Window {
 
     pub fn cut_from(&self, photo: &Image) -> Result<Plane<[u8; 3]>> {
         let [width, height] = self.size;
-        let mut map = Plane::from_fn(width, height, |x, y| {
-            let pixel = self.photo_pixel(Point2::new(x as f64, y as f64));
-            Vec2f::from_array([pixel.x as f32, pixel.y as f32])
-        });
+        // Distortion is smooth, so it is worked out for every few pixels of a row.
+        let mut map = Plane::<Vec2f>::new(width, height);
+        for (y, row) in map.values.chunks_exact_mut(width).enumerate() {
+            let at = |x: usize| self.photo_pixel(Point2::new(x as f64, y as f64)).coords.cast::<f32>();
+            for (stretch, pixels) in row.chunks_mut(MAP_STEP).enumerate() {
+                let from = at(stretch * MAP_STEP);
+                let step = (at((stretch + 1) * MAP_STEP) - from) / MAP_STEP as f32;
+                pixels
+                    .iter_mut()
+                    .zip(0u8..)
+                    .for_each(|(pixel, x)| *pixel = Vec2f::from_array((from + step * f32::from(x)).into()));
+            }
+        }
         let bounds = |axis: usize, side: usize| {
             let (low, high) =
                 map.values.iter().fold((f32::MAX, f32::MIN), |(low, high), at| (low.min(at[axis]), high.max(at[axis])));

@@ -1,13 +1,15 @@
 //! Sorts pixels by paint. Each distinct colour is worked out once.
 
 use super::backdrop::{Backdrop, rim};
-use super::paint::{Paint, Tone};
-use super::plane::Plane;
+use super::paint::{Light, Paint, Tone};
+use super::plane::{Plane, quantile};
 
 /// Low bits of a channel that are ignored. They are mostly noise.
 const DROPPED_BITS: u32 = 2;
 const KEPT_BITS: u32 = 8 - DROPPED_BITS;
 const RIM_SAMPLES: usize = 500;
+/// Share of pixels that are no brighter than the brightest things. The rest are glints.
+const BRIGHT_QUANTILE: f32 = 0.995;
 
 /// A picture as indices into a short list of colours.
 pub struct Palette {
@@ -55,10 +57,14 @@ impl Palette {
         self.indices.map(|&index| values[index as usize])
     }
 
-    /// The level of the brightest things in the picture, leaving out glints.
-    pub fn bright_level(&self) -> f32 {
+    pub fn light(&self) -> Light {
         let mut levels: Vec<_> =
-            self.indices.values.iter().step_by(7).map(|&index| self.tones[index as usize].level).collect();
-        super::plane::quantile(&mut levels, 0.995).unwrap_or_default()
+            self.indices.values.iter().step_by(13).map(|&index| self.tones[index as usize].level).collect();
+        let table =
+            |axis: usize| self.share_of_table(&self.tones.iter().map(|tone| tone.tint[axis]).collect::<Vec<_>>());
+        Light {
+            bright: quantile(&mut levels, BRIGHT_QUANTILE).unwrap_or_default(),
+            table_tint: [table(0), table(1)].into(),
+        }
     }
 }

@@ -72,13 +72,14 @@ impl Edges {
     }
 
     /// From 0 to 1: whether an edge runs through a point as `model` does. `None` outside the picture.
+    #[inline]
     pub fn agreement(&self, x: f32, y: f32, model: Across) -> Option<f32> {
         let plane = &self.ridges;
-        let (column, row) = (x as usize, y as usize);
+        let (column, row) = (x as i32 as usize, y as i32 as usize);
         if x < 0.0 || y < 0.0 || column >= plane.width - 1 || row >= plane.height - 1 {
             return None;
         }
-        let (right, down) = (x - column as f32, y - row as f32);
+        let (right, down) = (x - column as i32 as f32, y - row as i32 as f32);
         let square = &plane.values[row * plane.width + column..][..plane.width + 2];
         let mix = |a: [f32; 2], b: [f32; 2], share: f32| [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share];
         let (upper, lower) =

@@ -13,11 +13,10 @@ use rayon::prelude::*;
 
 pub use colours::Palette;
 pub use edges::{Across, Edges};
-pub use paint::{Paint, Tone};
+pub use paint::{Light, Paint, Tone};
 pub use plane::{Plane, quantile, ramp};
 
 use super::kit::Kit;
-use crate::uggtect::tune;
 
 /// Score of a pixel that has a part's hue and is not the table's colour.
 const HUED_PIXEL: f32 = 0.12;
@@ -51,6 +50,7 @@ pub struct Evidence {
     pub edges: Edges,
     /// One for each of the kit's paints.
     pub layers: Vec<Layer>,
+    pub paints: Vec<Paint>,
 }
 
 impl Evidence {
@@ -58,8 +58,8 @@ impl Evidence {
         let palette = Palette::of(&pixels);
         let novelty: Vec<_> = palette.novelty.iter().map(|novelty| (novelty * 255.0) as u8).collect();
         let edges = Edges::find(&pixels, &palette.plane(&novelty));
-        let paints = kit.expected_paints(palette.bright_level());
-        let mut evidence = Self { pixels, palette, edges, layers: Vec::new() };
+        let paints = kit.expected_paints(&palette.light());
+        let mut evidence = Self { pixels, palette, edges, layers: Vec::new(), paints: Vec::new() };
         evidence.repaint(&paints);
         evidence
     }
@@ -69,27 +69,27 @@ impl Evidence {
         let any_paint: Vec<_> = (0..self.palette.tones.len())
             .map(|colour| suiting.iter().map(|suits| suits[colour]).fold(0.0, f32::max))
             .collect();
-        self.layers =
-            paints.par_iter().zip(&suiting).map(|(paint, suits)| self.layer(*paint, suits, &any_paint)).collect();
+        let is_new = |index: &usize| self.paints.get(*index) != Some(&paints[*index]);
+        let fresh: Vec<_> = (0..paints.len())
+            .into_par_iter()
+            .filter(is_new)
+            .map(|index| (index, self.layer(paints[index], &suiting[index], &any_paint)))
+            .collect();
+        for (index, layer) in fresh {
+            self.layers.splice(index..(index + 1).min(self.layers.len()), [layer]);
+        }
+        self.paints = paints.to_vec();
     }
 
     fn layer(&self, paint: Paint, suits: &[f32], any_paint: &[f32]) -> Layer {
-        let found = if paint.is_neutral() { NEUTRAL_PIXEL * tune!("NEU", 1.0) } else { HUED_PIXEL * tune!("HUE", 1.0) };
+        let found = if paint.is_neutral() { NEUTRAL_PIXEL } else { HUED_PIXEL };
         let mix = |no: f32, yes: f32, share: f32| no + (yes - no) * share;
-        let ambiguous =
-            mix(AMBIGUOUS_PIXEL[1] * tune!("AMB", 1.0), AMBIGUOUS_PIXEL[0], self.palette.share_of_table(suits));
+        let ambiguous = mix(AMBIGUOUS_PIXEL[1], AMBIGUOUS_PIXEL[0], self.palette.share_of_table(suits));
         let (own, gains): (Vec<u8>, Vec<[f32; 2]>) = (suits.iter().zip(&self.palette.novelty).zip(any_paint))
             .map(|((&suits, &novelty), &any_paint)| {
-                let unsuited = mix(
-                    TABLE_PIXEL * tune!("TAB", 1.0),
-                    mix(FOREIGN_PIXEL * tune!("FOR", 1.0), OTHER_PART_PIXEL * tune!("OTH", 1.0), any_paint),
-                    novelty,
-                );
+                let unsuited = mix(TABLE_PIXEL, mix(FOREIGN_PIXEL, OTHER_PART_PIXEL, any_paint), novelty);
                 let gain = mix(unsuited, mix(ambiguous, found, novelty), suits);
-                (
-                    (255.0 * suits * mix(0.6, 1.0, novelty)) as u8,
-                    [gain, tune!("PLAIN", 1.0) * PLAIN_PIXEL * suits * (1.0 - novelty)],
-                )
+                ((255.0 * suits * mix(0.6, 1.0, novelty)) as u8, [gain, PLAIN_PIXEL * suits * (1.0 - novelty)])
             })
             .unzip();
         let mut gain = self.edges.plainness.clone();
@@ -115,8 +115,9 @@ impl Layer {
         let sums = self.sums.row(y);
         let up_to = |x: f32| {
             let x = (x + 0.5).clamp(0.0, self.gain.width as f32 - 1e-3);
-            let column = x as usize;
-            sums[column] + (sums[column + 1] - sums[column]) * (x - column as f32)
+            let column = x as i32;
+            let (before, after) = (sums[column as usize], sums[column as usize + 1]);
+            before + (after - before) * (x - column as f32)
         };
         up_to(right) - up_to(left)
     }

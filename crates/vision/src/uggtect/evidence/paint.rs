@@ -1,7 +1,7 @@
 //! How well a colour suits a part's paint, under an unknown lamp.
 
 use nalgebra::{Vector2, Vector3};
-use tableref_referee::uggtect::Part;
+use tableref_referee::uggtect::{Part, PartShape};
 
 use super::plane::{quantile, ramp};
 
@@ -15,6 +15,10 @@ const SATURATION_FADE: f32 = 0.14;
 const LAMP_TINTS: [[f32; 2]; 2] = [[-0.11, 0.08], [0.11, -0.27]];
 /// Tint within which a colour is surely neutral, and beyond which it surely is not.
 const NEUTRAL_TINT: [f32; 2] = [0.07, 0.17];
+/// Share of the table's tint that it throws on the side of a white part.
+const TABLE_BOUNCE: f32 = 0.5;
+/// Half the range of levels that one side of a slab shows, out of shadow.
+const SLAB_SPREAD: f32 = 0.14;
 /// Measured paint with less saturation than this is white, grey or black.
 const LEAST_HUED_SATURATION: f32 = 0.25;
 
@@ -88,10 +92,26 @@ pub enum Paint {
     /// White, grey or black: a tint between the two given, and a level between the two given.
     Neutral {
         tints: [Vector2<f32>; 2],
+        /// The most tint that light from the table adds.
+        bounce: Vector2<f32>,
         levels: [f32; 2],
     },
     /// A word that we do not know: anything that is not the table.
     Any,
+}
+
+/// The light in one picture.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Light {
+    /// The level of the brightest things.
+    pub bright: f32,
+    pub table_tint: Vector2<f32>,
+}
+
+/// The way to `point` from the nearest point between two others.
+fn off_segment(point: Vector2<f32>, [from, to]: [Vector2<f32>; 2]) -> Vector2<f32> {
+    let along = (point - from).dot(&(to - from)) / (to - from).norm_squared().max(1e-9);
+    point - from.lerp(&to, along.clamp(0.0, 1.0))
 }
 
 fn hue_offset(hue: f32, from: f32) -> f32 {
@@ -99,12 +119,14 @@ fn hue_offset(hue: f32, from: f32) -> f32 {
 }
 
 impl Paint {
-    /// What to expect of a part in a picture whose brightest things are at level `bright`.
-    pub fn expected(part: &Part, bright: f32) -> Self {
-        let neutral = |low: f32, high: f32| Self::Neutral {
-            tints: LAMP_TINTS.map(Vector2::from),
-            levels: [bright + low, bright + high],
-        };
+    /// What to expect of a part in this light.
+    pub fn expected(part: &Part, light: &Light) -> Self {
+        let tints = LAMP_TINTS.map(Vector2::from);
+        // A slab's face is mostly turned away from the table.
+        let share = if part.shape == PartShape::Slab { 0.0 } else { TABLE_BOUNCE };
+        let bounce = off_segment(light.table_tint, tints) * share;
+        let neutral =
+            |low: f32, high: f32| Self::Neutral { tints, bounce, levels: [light.bright + low, light.bright + high] };
         let word = part.colour.rsplit([' ', '-', '_']).next().unwrap_or_default();
         let by_word = match word {
             "white" => neutral(-0.75, 9.0),
@@ -134,16 +156,27 @@ impl Paint {
                 ramp(hue_offset(tone.hue, hue).abs(), half_range + HUE_FADE, half_range)
                     * ramp(tone.saturation, least_saturation - SATURATION_FADE, least_saturation)
             }
-            Self::Neutral { tints: [from, to], levels: [low, high] } => {
-                let along =
-                    ((tone.tint - from).dot(&(to - from)) / (to - from).norm_squared().max(1e-9)).clamp(0.0, 1.0);
-                let stray = (tone.tint - from.lerp(&to, along)).norm();
+            Self::Neutral { tints, bounce, levels: [low, high] } => {
+                let stray = [0.0, 0.5, 1.0]
+                    .map(|share| off_segment(tone.tint - bounce * share, tints).norm())
+                    .into_iter()
+                    .fold(f32::MAX, f32::min);
                 // Shadow darkens a paint much further than light brightens it.
                 ramp(stray, NEUTRAL_TINT[1], NEUTRAL_TINT[0])
-                    * ramp(tone.level, low - 0.7, low)
-                    * ramp(tone.level, high + 0.3, high)
+                    * ramp(tone.level, low - 0.6, low)
+                    * ramp(tone.level, high + 0.18, high)
             }
             Self::Any => 0.7,
+        }
+    }
+
+    /// The same paint, of one shade only.
+    pub fn at_level(&self, level: f32) -> Self {
+        match *self {
+            Self::Neutral { tints, bounce, .. } => {
+                Self::Neutral { tints, bounce, levels: [level - SLAB_SPREAD, level + SLAB_SPREAD] }
+            }
+            other => other,
         }
     }
 
@@ -166,14 +199,18 @@ impl Paint {
                     least_saturation: (0.8 * saturation).min(least_saturation + SATURATION_FADE),
                 }
             }
-            Self::Neutral { levels: expected, .. } => {
+            Self::Neutral { levels: expected, bounce, .. } => {
                 // From cool to warm, since lit and shaded faces differ that way.
                 let tint =
                     |red: f32| Vector2::new(share(&|tone| tone.tint.x, red), share(&|tone| tone.tint.y, 1.0 - red));
                 let levels = [share(&|tone| tone.level, 0.2) - 0.1, share(&|tone| tone.level, 0.8) + 0.1];
                 // White has no narrower range: its lit and shaded sides differ more than light and dark card.
                 let is_white = expected[0] > 0.0;
-                Self::Neutral { tints: [tint(0.2), tint(0.8)], levels: if is_white { expected } else { levels } }
+                Self::Neutral {
+                    tints: [tint(0.2), tint(0.8)],
+                    bounce: bounce / 2.0,
+                    levels: if is_white { expected } else { levels },
+                }
             }
             Self::Any => Self::Any,
         }

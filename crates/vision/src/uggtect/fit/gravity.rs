@@ -23,6 +23,8 @@ const SUNK: f32 = 45.0;
 const OVERLAP: f32 = 220.0;
 /// A gap or overlap up to this is the error of measuring.
 const SLACK: f64 = 0.08;
+/// Millimetres. Heights come from the parts' sizes and not from the picture, so they agree this well.
+const LEVEL_MM: f64 = 0.4;
 /// A part's centre this far beyond its supports surely topples.
 const TOPPLES_AT: f64 = 0.5;
 /// Directions in which the centre is checked against the supports.
@@ -49,15 +51,13 @@ pub fn oddity_cost(kit: &Kit, piece: &Piece) -> f32 {
 /// The cost of `piece` staying where it is, among `others`, each with its gap to the piece.
 pub fn standing_cost<'a>(kit: &Kit, piece: &Piece, others: impl Iterator<Item = (&'a Piece, f64)> + Clone) -> f32 {
     let (bottom, slack) = (piece.bottom(kit), SLACK * kit.thickness);
-    if bottom < -slack {
+    if bottom < -LEVEL_MM {
         return FLOATING + OVERLAP * share(-bottom / kit.thickness, 1.0);
     }
     let supports = (others.clone())
-        .filter(|(other, gap)| {
-            *gap < slack && (other.top(kit) - bottom).abs() < slack / 2.0 && other.hinge(kit).is_none()
-        })
+        .filter(|(other, gap)| *gap < slack && (other.top(kit) - bottom).abs() < LEVEL_MM && other.hinge(kit).is_none())
         .map(|(other, _)| other);
-    let on_table = bottom < slack / 2.0;
+    let on_table = bottom < LEVEL_MM;
     if !on_table && supports.clone().next().is_none() {
         return FLOATING;
     }

@@ -16,6 +16,7 @@ mod scene;
 mod search;
 mod silhouette;
 mod sprite;
+mod touching;
 
 pub use glance::glance;
 pub use gravity::{FLOATING, TOPPLING};
@@ -27,7 +28,7 @@ pub use propose::Stage;
 pub use refine::{refine_camera, refine_scene};
 pub use resize::resize;
 pub use scene::{Layout, PART_COST, Scene, middle};
-pub use search::{Readings, carried, first_scene, further_proposals, improve, stand};
+pub use search::{Readings, best_addition, carried, first_scene, further_proposals, improve, stand};
 pub use sprite::Sprite;
 
 use super::evidence::{Evidence, Layer};

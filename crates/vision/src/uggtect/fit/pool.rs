@@ -32,13 +32,9 @@ impl Grids {
 
     /// The evidence for each kind that is easy to find, with nothing explained yet.
     pub fn untouched(&self, fit: Fit) -> Vec<(usize, Leftover)> {
-        let paints = fit.kit.expected_paints(0.0);
-        let is_easy = |kind: usize| {
-            !paints[fit.kit.kinds[kind].paint].is_neutral() || paints.iter().all(|paint| paint.is_neutral())
-        };
         (0..fit.kit.kinds.len())
             .into_par_iter()
-            .filter(|&kind| is_easy(kind))
+            .filter(|&kind| fit.kit.is_easy(kind))
             .map(|kind| (kind, self.leftover(fit, kind, &[])))
             .collect()
     }
@@ -103,8 +99,16 @@ impl Pool {
             else {
                 break;
             };
-            score += best.gain;
-            chosen = best.applied_to(&chosen);
+            // A move's gain is an estimate, so the sum is taken afresh.
+            let changed = best.applied_to(&chosen);
+            let gain_of = |index: usize| {
+                hopeful_gain(fit, &changed[index].sprite, changed[..index].iter().map(|anchor| &anchor.sprite))
+            };
+            let total: f32 = (0..changed.len()).map(gain_of).sum();
+            if total <= score {
+                break;
+            }
+            (chosen, score) = (changed, total);
         }
         (chosen, score)
     }

@@ -1,6 +1,6 @@
 //! Slides the picture of a part, at each of its attitudes, over what is left to explain.
 
-use nalgebra::{Point2, Point3, UnitQuaternion, Vector3};
+use nalgebra::{Point2, Point3, UnitQuaternion, Vector2, Vector3};
 use tableref_referee::uggtect::Pose;
 
 use super::leftover::{DIRECTIONS, Leftover, MARGIN, UNIT, direction_of};
@@ -8,7 +8,7 @@ use super::piece::Piece;
 use super::silhouette::Silhouette;
 
 use super::{Fit, Pinhole};
-use crate::uggtect::evidence::Across;
+use crate::uggtect::evidence::{Across, Plane};
 
 /// Cells on the side of a tile, which is scored at once and shares one perspective.
 const TILE: usize = 16;
@@ -16,8 +16,10 @@ const TILE: usize = 16;
 const MOST_TILES: usize = 14;
 /// A tile is tried if a part over it could gain this much, and this share of the best tile's.
 const LEAST_PROMISE: [f32; 2] = [14.0, 0.25];
-/// A proposal needs this score.
-const LEAST_SCORE: f32 = 6.0;
+/// A proposal needs this score. Refinement adds much to a faint part's.
+const LEAST_SCORE: f32 = -10.0;
+/// Pixels between a part and the rest of its monument, at most.
+const NEAR_PIXELS: f64 = 20.0;
 /// Proposals nearer than this many cells and radians are one.
 const SAME_PROPOSAL: (f64, f64) = (2.5, 0.4);
 
@@ -29,11 +31,13 @@ pub struct Stage {
     pub through: Point3<f64>,
     /// All parts are known to lie on the table.
     pub is_flat: bool,
+    /// The least and greatest pixel of what a part must come near to, if that is known.
+    pub near: Option<[Vector2<f32>; 2]>,
 }
 
 impl Stage {
     pub fn upright(camera: Pinhole, through: Point3<f64>) -> Self {
-        Self { camera, through, is_flat: false }
+        Self { camera, through, is_flat: false, near: None }
     }
 
     /// The best `count` rough pieces of one kind.
@@ -79,13 +83,19 @@ pub fn propose(
     let radius =
         fit.kit.kinds[kind].part.size.max() / 2.0 * stage.camera.focal / stage.camera.depth(&stage.through) / cell;
     let mut found = Vec::new();
-    for (left, top) in promising_tiles(leftover, radius as usize, tiles + 2 * fit.kit.kinds[kind].members.len()) {
+    let is_near = |x: usize, y: usize| {
+        let (pixel, reach) = (pixel_of(x, y).coords.cast::<f32>(), (radius * cell + NEAR_PIXELS) as f32);
+        stage.near.is_none_or(|[low, high]| (pixel - pixel.sup(&low).inf(&high)).norm() < reach)
+    };
+    for (left, top) in
+        promising_tiles(leftover, is_near, radius as usize, tiles + 2 * fit.kit.kinds[kind].members.len())
+    {
         let middle = pixel_of(left + TILE / 2, top + TILE / 2);
         for &attitude in &fit.kit.kinds[kind].attitudes {
             let template =
                 Template::of(fit, &stage.camera, &stage.place(fit, kind, attitude, middle), middle, cell, leftover);
             let (score, x, y) = template.best_in_tile(leftover, left, top);
-            if score >= LEAST_SCORE {
+            if score >= LEAST_SCORE && is_near(x, y) {
                 found.push((score, pixel_of(x, y), attitude));
             }
         }
@@ -99,8 +109,9 @@ pub fn propose(
             near(&other, SAME_PROPOSAL.0) && fit.kit.kinds[kind].outline_turn(&other.2, &attitude) < SAME_PROPOSAL.1
         };
         // One spot must not take every place: the best may be a spare, or clutter.
-        let crowded = kept.iter().filter(|other| near(other, radius)).count() * (fit.kit.kinds[kind].members.len() + 2)
-            >= 2 * count.max(2);
+        let crowded = stage.near.is_none()
+            && kept.iter().filter(|other| near(other, radius)).count() * (fit.kit.kinds[kind].members.len() + 2)
+                >= 2 * count.max(2);
         if kept.len() < count && !crowded && !kept.iter().any(same) {
             kept.push((score, pixel, attitude));
         }
@@ -109,7 +120,12 @@ pub fn propose(
 }
 
 /// The top left cells of the tiles that are worth trying, for a part of `radius` cells.
-fn promising_tiles(leftover: &Leftover, radius: usize, most: usize) -> Vec<(usize, usize)> {
+fn promising_tiles(
+    leftover: &Leftover,
+    is_near: impl Fn(usize, usize) -> bool,
+    radius: usize,
+    most: usize,
+) -> Vec<(usize, usize)> {
     const BLOCK: usize = 4;
     let blocks = leftover.promise.pooled(BLOCK, |sum: f32, promise| sum + promise);
     let (reach, each) = ((radius * 2 / 3).div_ceil(BLOCK), TILE / BLOCK);
@@ -119,13 +135,10 @@ fn promising_tiles(leftover: &Leftover, radius: usize, most: usize) -> Vec<(usiz
             .map(|y| blocks.row(y)[columns.clone()].iter().sum::<f32>())
             .sum()
     };
-    let best_around = crate::uggtect::evidence::Plane::from_fn(
-        blocks.width.next_multiple_of(each),
-        blocks.height.next_multiple_of(each),
-        |x, y| {
-            if x < blocks.width && y < blocks.height { around(x, y) } else { 0.0 }
-        },
-    );
+    let best_around =
+        Plane::from_fn(blocks.width.next_multiple_of(each), blocks.height.next_multiple_of(each), |x, y| {
+            if x < blocks.width && y < blocks.height && is_near(x * BLOCK, y * BLOCK) { around(x, y) } else { 0.0 }
+        });
     let best = best_around.pooled(each, f32::max);
     let mut tiles: Vec<_> =
         (0..best.values.len()).map(|at| (best.values[at], at % best.width * TILE, at / best.width * TILE)).collect();

@@ -4,7 +4,7 @@ use nalgebra::Point3;
 use tableref_referee::uggtect::Separation;
 
 use super::flush;
-use super::gravity::{FLOATING, oddity_cost, overlap_cost, standing_cost};
+use super::gravity::{FLOATING, TOPPLING, oddity_cost, overlap_cost, standing_cost};
 use super::piece::Piece;
 use super::silhouette::Silhouette;
 use super::sprite::Sprite;
@@ -13,9 +13,9 @@ use super::{Fit, Pinhole};
 /// Score that a part must earn to be believed. Grain and shadow earn less by chance.
 pub const PART_COST: f32 = 32.0;
 /// The most that a slab apart from the monument is worth. A sheet of paper must not take the slab from it.
-pub const SPARE_WORTH: f32 = 30.0;
+pub const SPARE_WORTH: f32 = -10.0;
 /// Share of the rest of a spare's score that counts, so that it still takes its best pose.
-const SPARE_SHARE: f32 = 0.08;
+const SPARE_SHARE: f32 = 0.03;
 /// Millimetres, as a share of the kit's thickness, up to which two parts belong to one monument.
 const SAME_MONUMENT: f64 = 2.4;
 /// Cost of a part at that gap from all others. Of two depths that look alike, the nearer is likelier.
@@ -96,6 +96,12 @@ impl Layout {
         standing_cost(fit.kit, &self.sprites[index].piece, all)
     }
 
+    /// Whether a piece rests on another.
+    pub fn is_stacked(&self, fit: Fit, index: usize) -> bool {
+        let piece = &self.sprites[index].piece;
+        (piece.bottom(fit.kit) > 0.5 || piece.hinge(fit.kit).is_some()) && self.standing_cost(fit, index) < TOPPLING
+    }
+
     /// The pieces of the group that is most like a monument. A row of spare parts has none on another.
     pub fn members(&self, fit: Fit) -> Vec<usize> {
         let mut groups: Vec<Vec<usize>> = Vec::new();
@@ -106,9 +112,8 @@ impl Layout {
             groups.push([joined.concat(), vec![index]].concat());
         }
         let likeness = |&index: &usize| {
-            let is_stacked =
-                self.sprites[index].piece.bottom(fit.kit) > 0.5 && self.standing_cost(fit, index) < FLOATING;
-            2 + 6 * usize::from(is_stacked) + usize::from(fit.kit.kinds[self.sprites[index].piece.kind].is_slab())
+            2 + 6 * usize::from(self.is_stacked(fit, index))
+                + usize::from(fit.kit.kinds[self.sprites[index].piece.kind].is_slab())
         };
         let mut best =
             groups.into_iter().max_by_key(|group| group.iter().map(likeness).sum::<usize>()).unwrap_or_default();

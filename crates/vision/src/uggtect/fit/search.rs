@@ -1,20 +1,25 @@
 //! The search for the scenes that explain a picture: propose pieces where evidence is left over, try
 //! each in a whole scene that stands, and keep every scene that comes near the best.
 
-use nalgebra::Point3;
+use nalgebra::{Point3, Vector2};
 use rayon::prelude::*;
 
 use super::ground::{Anchor, ground};
 use super::piece::Piece;
-use super::pool::{Grids, Move, Pool};
+use super::pool::{Grids, Move, Pool, hopeful_gain};
 use super::propose::Stage;
 use super::refine::refine_scene;
 use super::scene::Scene;
 use super::sprite::Sprite;
+use super::touching::touching_proposals;
 use super::{Fit, Pinhole};
 
 /// Rough pieces fitted for each part of the set, in each round.
 const PROPOSALS: usize = 8;
+/// The same for white and grey parts, whose best rough piece is more often wrong.
+const FAINT_PROPOSALS: usize = 14;
+/// Pixels from where the monument is expected within which a part is taken to belong to it.
+const CENTRAL_PIXELS: f64 = 100.0;
 /// A move is tried if it may lose no more than this, since standing better can make up for it.
 const HOPELESS_LOSS: f32 = 60.0;
 /// Most moves tried in one sweep, for each part that they concern.
@@ -59,11 +64,21 @@ impl Readings {
 
 /// A first scene, for a monument somewhere near `through`, and the pool that it was chosen from.
 pub fn first_scene(fit: Fit, grids: &Grids, camera: Pinhole, through: Point3<f64>) -> (Scene, Pool) {
-    let of_kind = |kind: usize| {
-        grids.propose(fit, &Stage::upright(camera, through), kind, &[], PROPOSALS * fit.kit.kinds[kind].members.len())
-    };
+    let stage = Stage::upright(camera, through);
+    let (easy, faint): (Vec<_>, Vec<_>) = (0..fit.kit.kinds.len()).partition(|&kind| fit.kit.is_easy(kind));
     let mut pool = Pool { camera, anchors: Vec::new() };
-    pool.add(fit, (0..fit.kit.kinds.len()).into_par_iter().flat_map_iter(of_kind).collect());
+    let of_kind = |kind: usize| grids.propose(fit, &stage, kind, &[], PROPOSALS * fit.kit.kinds[kind].members.len());
+    pool.add(fit, easy.into_par_iter().flat_map_iter(of_kind).collect());
+
+    // White and grey are everywhere, so they are looked for beside the coloured parts.
+    let placed: Vec<_> = pool.explain(fit).0.iter().map(|anchor| &anchor.sprite).collect();
+    let is_central =
+        |sprite: &&Sprite| (camera.project(&sprite.piece.centre()) - camera.project(&through)).norm() < CENTRAL_PIXELS;
+    let stage = Stage { near: bounds(placed.iter().copied().filter(is_central)), ..stage };
+    let of_kind =
+        |kind: usize| grids.propose(fit, &stage, kind, &placed, FAINT_PROPOSALS * fit.kit.kinds[kind].members.len());
+    let rough = faint.into_par_iter().flat_map_iter(of_kind).collect();
+    pool.add(fit, rough);
     let chosen = pool.explain(fit).0;
     let mut tables = vec![0.0];
     if fit.free_camera.is_some() {
@@ -77,6 +92,11 @@ pub fn first_scene(fit: Fit, grids: &Grids, camera: Pinhole, through: Point3<f64
     readings
         .extend(tables.par_iter().flat_map_iter(|&table| stand(fit, &camera, &chosen, table, REGROUNDINGS)).collect());
     (readings.best().clone(), pool)
+}
+
+/// The box around some sprites.
+fn bounds<'a>(sprites: impl Iterator<Item = &'a Sprite>) -> Option<[Vector2<f32>; 2]> {
+    sprites.map(|sprite| sprite.silhouette.bounds).reduce(|all, one| [all[0].inf(&one[0]), all[1].sup(&one[1])])
 }
 
 /// Whole scenes, refined, from the best `count` ways of standing the anchors on a table at height `table`.
@@ -97,20 +117,59 @@ pub fn further_proposals(
     wanted: impl Fn(usize) -> bool,
     through: Point3<f64>,
 ) -> Vec<Piece> {
-    let sprites = scene.layout(fit).sprites;
+    let layout = scene.layout(fit);
+    let (members, sprites) = (layout.members(fit), layout.sprites);
     let seen: Vec<_> = sprites.iter().map(|sprite| sprite.piece).collect();
     let stage = Stage::upright(scene.camera, through);
     let lacking = (0..fit.kit.kinds.len())
         .filter(|&kind| seen.iter().filter(|piece| piece.kind == kind).count() < fit.kit.kinds[kind].members.len())
         .map(|kind| (kind, None));
-    let replaced = (0..seen.len()).filter(|&index| wanted(index)).map(|index| (seen[index].kind, Some(index)));
+    let replaced = (0..seen.len())
+        .filter(|&index| wanted(index) || !(members.contains(&index) || fit.kit.is_easy(seen[index].kind)))
+        .map(|index| (seen[index].kind, Some(index)));
     let searches: Vec<_> = lacking.chain(replaced).collect();
     let search = |(kind, leaving): (usize, Option<usize>)| {
         let placed: Vec<&Sprite> =
             (0..sprites.len()).filter(|&index| Some(index) != leaving).map(|index| &sprites[index]).collect();
-        grids.propose(fit, &stage, kind, &placed, PROPOSALS)
+        let hosts: Vec<_> =
+            members.iter().filter(|&&index| Some(index) != leaving).map(|&index| &sprites[index]).collect();
+        let mut rough = match fit.kit.is_easy(kind) {
+            true => grids.propose(fit, &stage, kind, &placed, PROPOSALS),
+            false => grids.propose(
+                fit,
+                &Stage { near: bounds(hosts.iter().copied()), ..stage },
+                kind,
+                &placed,
+                FAINT_PROPOSALS,
+            ),
+        };
+        if !fit.kit.kinds[kind].is_slab() {
+            rough.extend(touching_proposals(fit, &scene.camera, kind, &hosts));
+        }
+        rough
     };
     searches.into_par_iter().flat_map_iter(search).collect()
+}
+
+/// The best place for a piece of one kind beside the monument's other pieces, and what it may gain.
+pub fn best_addition(
+    fit: Fit,
+    grids: &Grids,
+    scene: &Scene,
+    kind: usize,
+    through: Point3<f64>,
+) -> Option<(f32, Piece)> {
+    let layout = scene.layout(fit);
+    let members = layout.members(fit).into_iter().map(|index| &layout.sprites[index]);
+    let others: Vec<_> = members.filter(|sprite| sprite.piece.kind != kind).collect();
+    let stage = Stage { near: bounds(others.iter().copied()), ..Stage::upright(scene.camera, through) };
+    let fitted = grids
+        .propose(fit, &stage, kind, &others, PROPOSALS)
+        .into_par_iter()
+        .map(|rough| Anchor::fitted(fit, &scene.camera, rough));
+    fitted
+        .map(|anchor| (hopeful_gain(fit, &anchor.sprite, others.iter().copied()), *anchor.piece()))
+        .max_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 /// Changes the best scene by one piece of the pool at a time, for as long as that helps. Says whether it did.

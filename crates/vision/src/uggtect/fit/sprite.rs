@@ -6,7 +6,6 @@ use super::piece::Piece;
 use super::silhouette::Silhouette;
 use super::{Fit, Pinhole};
 use crate::uggtect::evidence::{Across, ramp};
-use crate::uggtect::tune;
 
 /// Pixels between the points at which a line is checked.
 const SAMPLE_SPACING: f32 = 2.5;
@@ -44,9 +43,7 @@ pub struct Sprite {
 
 impl Sample {
     fn score(&self) -> f32 {
-        self.length
-            * (self.agreement
-                - if self.outer { OUTLINE_COST * tune!("OUT", 1.0) } else { CREASE_COST * tune!("CRE", 1.0) })
+        self.length * (self.agreement - if self.outer { OUTLINE_COST } else { CREASE_COST })
     }
 }
 

@@ -30,7 +30,7 @@ fn height_misfit(parts: &[Part], card: &Card, found: &[Placement], tolerance: &T
 
 /// The cards that differ least from a study's best scene, each with its count of flaws.
 pub fn nearest_cards(study: &Study, parts: &[Part], deck: &[Card], tolerance: &Tolerance) -> Vec<(usize, usize)> {
-    let found = placements(study.fit(), study.readings.best());
+    let found = placements(study.fit(), study.best());
     let mut shortlist: Vec<_> =
         deck.iter().map(|card| height_misfit(parts, card, &found, tolerance)).zip(0..).collect();
     shortlist.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -9,7 +9,8 @@ use tableref_referee::uggtect::{Card, Flaw, Part};
 
 use super::kit::Kit;
 use super::locate::Overview;
-use super::study::{Outlook, Study};
+use super::outlook::Outlook;
+use super::study::Study;
 use super::{Monument, Setup, viewpoint};
 use crate::{Camera, Image, Result, Stages};
 use motion::{Motion, Region};
@@ -231,8 +232,7 @@ impl Watcher {
             return Ok(());
         }
         let seen = matching::match_deck(&mut study, &self.parts, &self.deck, &self.setup.tolerance);
-        let (outlook, stood) =
-            (study.outlook(study.readings.best()), Monument::of(&study, study.readings.best()).seat());
+        let (outlook, stood) = (study.outlook(study.best()), Monument::of(&study, study.best()).seat());
         let Some(point) = outlook.point_at(stood, 0.0) else { return Ok(()) };
 
         let is_theirs = |&seat: &usize| {
