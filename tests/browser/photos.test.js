@@ -19,9 +19,9 @@ test("a dispute in each game is settled from a photo", async (t) => {
 
   await page.getByLabel("Ugg-Tect").click();
   await page.locator(".pickable").first().waitFor();
-  await files.nth(0).setInputFiles(fixture("uggtect/roof.jpg"));
+  await files.nth(0).setInputFiles(fixture("uggtect/phone.jpg"));
   await checkScreen(page, "dispute-uggtect-cards");
-  await files.nth(1).setInputFiles(fixture("uggtect/roof.card.toml"));
+  await files.nth(1).setInputFiles(fixture("uggtect/phone.card.toml"));
   await press(page, "Judge it");
   await page.getByRole("heading", { name: "Right!" }).waitFor();
   await checkScreen(page, "dispute-uggtect");

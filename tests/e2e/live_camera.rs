@@ -107,7 +107,7 @@ fn an_unsure_claim_is_settled_by_a_photo() {
     let (home, camera) = (tempfile::tempdir().unwrap(), Camera::showing("calibration/sheet.jpg"));
     let deck = home.path().join("decks/ours");
     std::fs::create_dir_all(&deck).unwrap();
-    std::fs::write(deck.join("roof.toml"), read("uggtect/roof.card.toml")).unwrap();
+    std::fs::write(deck.join("card.toml"), read("uggtect/phone.card.toml")).unwrap();
     let referee = Referee::start(home.path(), &["--source", &camera.address]);
     let teams = json!([{ "name": "Lions", "members": ["One", "Two"] }]);
     referee.start_game("uggtect", json!({ "teams": teams, "deck": { "kind": "taught", "name": "ours" } }));
@@ -115,9 +115,9 @@ fn an_unsure_claim_is_settled_by_a_photo() {
     referee.act(json!({ "action": "claim", "team": 0 }));
     referee.wait_until(|state| state["game"]["play"]["teams"][0]["claim"]["unsure"] == 1);
 
-    let photo = form(&[("photo", &read("uggtect/roof.jpg"))]);
+    let photo = form(&[("photo", &read("uggtect/phone.jpg"))]);
     assert_eq!(referee.ask("POST /api/team/0/photo", &[FORM], &photo).status, 200);
-    assert_eq!(referee.game()["scores"], json!([3]));
+    assert_eq!(referee.game()["scores"], json!([4]));
 }
 
 #[test]
