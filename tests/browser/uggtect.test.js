@@ -96,7 +96,7 @@ test("a printed card is claimed, recognised, judged and overruled", async (t) =>
   await page.getByAltText("What the referee sees").waitFor();
   await checkScreen(page, "uggtect-before");
 
-  await press(page, "We drew a card");
+  await press(page, "Card drawn");
   await press(page, "Hint");
   await press(page, "The card Another");
   await page.getByRole("dialog").getByText(/ngu/).first().waitFor();
@@ -111,7 +111,7 @@ test("a printed card is claimed, recognised, judged and overruled", async (t) =>
   await page.getByRole("heading", { name: "Right!" }).waitFor();
   await expectScores(page, ["3"]);
 
-  await press(page, "We drew a card");
+  await press(page, "Card drawn");
   await press(page, "Ugg-tect!");
   await press(page, "The card Another");
   await page.getByRole("heading", { name: "Not right" }).waitFor();

@@ -94,7 +94,7 @@ function view(signal) {
     () => play().teams.map((team) => team.spot),
     (spots) => spots.map((spot, team) => spot && layer.tag(team, spot, [spot[0], spot[1] - 0.22])),
   );
-  const element = advisedView(signal, () => play().advice);
+  const element = advisedView(signal, ({ game }) => (game?.begun ? null : play().advice));
   element.append(layer.element);
   return element;
 }

@@ -72,7 +72,7 @@ export function teamButtons(signal, team, key) {
       if (!holds) {
         const look = { icon: "card", key, class: "big", disabled: stopped };
         return [
-          button(printed ? "We drew a card" : "Draw a card", () => act("draw", { team }), look),
+          button(printed ? "Card drawn" : "Draw a card", () => act("draw", { team }), look),
           button("Change roles", () => rolesDialog(team), { icon: "swap" }),
         ];
       }

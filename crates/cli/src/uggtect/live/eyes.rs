@@ -17,10 +17,8 @@ use crate::live::{Eyes, Journal, Spot, Table, Tone};
 const TAPS: f64 = 1.5;
 /// Seconds after which a claim is judged although the table is not still. A hand in the way then makes it unsure.
 const LONGEST_WAIT: f64 = 8.0;
-/// Degrees at which the camera should look down.
-const GOOD_ANGLES: [f64; 2] = [25.0, 65.0];
-/// Pixels across a part's thickness below which its place cannot be told well enough.
-const FEWEST_PIXELS: f64 = 14.0;
+/// Seconds between looks. Nothing here is a race, and a replay looks as often.
+const LOOK_EVERY: f64 = 0.19;
 
 pub struct UggtectEyes {
     bench: Arc<Bench>,
@@ -29,6 +27,7 @@ pub struct UggtectEyes {
     watcher: Option<(Option<Camera>, Watcher)>,
     /// The team at each of the watcher's seats.
     teams: Vec<usize>,
+    next_look: f64,
 }
 
 /// A claim that is ready to be looked at.
@@ -41,7 +40,13 @@ struct Job {
 
 impl UggtectEyes {
     pub fn new(game: &Uggtect) -> Self {
-        Self { bench: game.bench.clone(), is_automatic: game.setup.automatic, watcher: None, teams: Vec::new() }
+        Self {
+            bench: game.bench.clone(),
+            is_automatic: game.setup.automatic,
+            watcher: None,
+            teams: Vec::new(),
+            next_look: 0.0,
+        }
     }
 
     /// A new watcher whenever the players have calibrated again.
@@ -89,12 +94,15 @@ impl UggtectEyes {
 
 impl Eyes for UggtectEyes {
     fn look(&mut self, time: f64, picture: &Image, table: &Table) -> Result<()> {
+        if time < self.next_look {
+            return Ok(());
+        }
+        self.next_look = time + LOOK_EVERY;
         let calibration = table.sight().camera_for(picture);
         let mut watcher = self.take_watcher(calibration);
         let (sightings, mut teams) = (watcher.step(time, picture), std::mem::take(&mut self.teams));
         let jobs: Result<Vec<Job>> = self.with_game(table, |game, journal| {
-            game.camera = watcher.camera();
-            game.advice = game.camera.and_then(|camera| advice(&camera, &game.bench));
+            game.follow_camera(watcher.camera(), journal);
             for sighting in &sightings? {
                 let seat = Spot::of(watcher.seats()[sighting.seat], picture.size());
                 if sighting.seat == teams.len() {
@@ -125,25 +133,15 @@ impl Eyes for UggtectEyes {
     }
 }
 
-/// What to mend about a calibrated camera.
-fn advice(camera: &Camera, bench: &Bench) -> Option<&'static str> {
-    let Some(camera_from_table) = camera.camera_from_table else {
-        return Some("The camera was moved. Play on: the table is found again from the parts.");
-    };
-    let eye = camera_from_table.inverse().translation.vector;
-    let angle = eye.z.atan2(eye.xy().norm()).to_degrees();
-    let thickness = bench.parts.iter().map(|part| part.size.min()).fold(0.0, f64::max);
-    match () {
-        () if angle < GOOD_ANGLES[0] => Some("The camera is too low, so parts hide each other. Raise it."),
-        () if angle > GOOD_ANGLES[1] => Some("The camera is too steep to see heights. Lower it."),
-        () if camera.lens.focal.x * thickness / eye.norm() < FEWEST_PIXELS => {
-            Some("The camera is too far. Bring it nearer.")
-        }
-        () => None,
-    }
-}
-
 impl Uggtect {
+    fn follow_camera(&mut self, camera: Option<Camera>, journal: &mut Journal) {
+        let knows_table = |camera: Option<Camera>| camera.map(|camera| camera.camera_from_table.is_some());
+        if (knows_table(self.camera), knows_table(camera)) == (Some(true), Some(false)) {
+            journal.announce(Tone::Plain, None, "The camera moved. Play on: I will find the table again.");
+        }
+        self.camera = camera;
+    }
+
     /// The team that builds at a new seat: the nearest that has none yet.
     fn seat_team(&mut self, at: Spot, seated: &[usize], journal: &mut Journal) -> Result<usize> {
         let distance = |team: &usize| self.seat(*team).map_or(0.0, |seat| seat.distance(at));
@@ -158,8 +156,7 @@ impl Uggtect {
         let is_open = |card: usize| !self.game().is_drawn(&bench.cards[card].name) && !journal.has_ended();
         match &sighting.seen {
             Seen::Finished { card, monument, .. } if is_open(*card) => {
-                let mut drawn = picture.clone();
-                monument.draw(&mut drawn, &bench.parts, &[])?;
+                let drawn = bench.close_up(picture, monument, &[])?;
                 self.log_camera(journal)?;
                 let (near, seen) = (Some(Spot::of(monument.seat(), picture.size())), Some(journal.now()));
                 let finding = Some(Finding { seen, near, ..Finding::default() });

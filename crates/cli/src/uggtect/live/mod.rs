@@ -62,8 +62,6 @@ struct Uggtect {
     inquiries: Vec<Inquiry>,
     /// The calibration, as the watcher has followed it through any bumps.
     camera: Option<Camera>,
-    /// What the live view should say about the camera.
-    advice: Option<&'static str>,
 }
 
 impl Uggtect {
@@ -78,7 +76,6 @@ impl Uggtect {
             cameras: Vec::new(),
             inquiries: vec![Inquiry::default(); setup.teams.len()],
             camera: None,
-            advice: None,
             setup,
         })
     }

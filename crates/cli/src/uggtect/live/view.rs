@@ -32,8 +32,13 @@ pub fn of(uggtect: &Uggtect, now: f64, viewer: Viewer) -> Value {
         "teams": (0..setup.teams.len()).map(|team| self::team(uggtect, team, viewer)).collect::<Vec<_>>(),
         "ruling": latest_ruling(uggtect, now).filter(|_| !is_team),
         "undo": uggtect.ledger.standing().next_back().map(|(event, _)| undo_label(event)),
-        "advice": uggtect.advice,
+        "advice": advice(uggtect),
     })
+}
+
+fn advice(uggtect: &Uggtect) -> Option<&'static str> {
+    let camera = uggtect.camera?;
+    (0..uggtect.seats.len()).find_map(|team| uggtect.bench.advice(&camera, uggtect.seat(team)))
 }
 
 fn card(uggtect: &Uggtect, face: &Face) -> Value {
