@@ -143,3 +143,41 @@ test("parts are measured by ruler, and a deck is invented, printed and passed on
   await friend.getByRole("link", { name: "New monuments 24 cards" }).waitFor();
   await checkScreen(friend, "workshop");
 });
+
+test("a card taught with two keys gets the right verdict, and a phone photo of it is known again", async (t) => {
+  const referee = await startReferee(t, looksAt("roof"));
+  const page = await openPage(t, `${referee.address}#workshop`);
+  await startDeck(page);
+  await follow(page, "Teach by building");
+  await page.getByRole("button", { name: "Look" }).waitFor();
+  await type(page, ["Space"]);
+  await page.getByText("Is this the card?").waitFor();
+  await checkScreen(page, "workshop-teach");
+  await type(page, ["5"]);
+  await page.getByText("Card 1 is saved, for 5 points.").waitFor();
+
+  await page.locator("input[type=file]").setInputFiles(fixture("uggtect/roof.jpg"));
+  await page.getByText("Is this the card?").waitFor();
+  assert.equal(await page.getByText("This looks like Card 1").count(), 1);
+  await press(page, "Mend");
+  await press(page, "Cancel");
+  await page.getByRole("heading", { name: "Card 2" }).waitFor();
+  assert.equal(await verdict(page, "Card 1"), "Right!");
+});
+
+test("the camera measures the parts, and a photo with no scale is refused", async (t) => {
+  const referee = await startReferee(t, looksAt("loose"));
+  const page = await openPage(t, `${referee.address}#workshop/parts`);
+  await press(page, "Measure");
+  await page.getByText("All parts are measured").waitFor();
+  for (const [part, millimetres] of Object.entries({ "grey slab": 120, "green column": 75 })) {
+    const measured = Number(await page.getByRole("group", { name: part }).getByLabel("Length").inputValue());
+    assert.ok(Math.abs(measured - millimetres) <= 2, `the ${part} is ${measured} mm long`);
+  }
+  await checkScreen(page, "workshop-parts");
+  await page.locator("input[type=file]").setInputFiles(fixture("uggtect/loose.jpg"));
+  await page.getByText("Sizes need a calibrated camera").waitFor();
+  await press(page, "Save the parts");
+  await page.getByRole("heading", { name: "Your parts" }).waitFor();
+  assert.match(readFileSync(join(referee.home, "parts.toml"), "utf8"), /paint = /);
+});

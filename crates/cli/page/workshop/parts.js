@@ -86,7 +86,7 @@ export async function showParts(root, signal) {
     "section",
     { class: "panel stack" },
     h("h2", {}, "With the camera"),
-    h("p", {}, "Lay the parts on the table, a finger's length apart. Point the camera down at them at a slant."),
+    h("p", {}, "Lay the parts on the table, a hand's width apart. Point the camera down at them at a slant."),
     state.camera.size &&
       !state.camera.calibrated &&
       warning(needsSheet, linkButton("Calibrate", "camera", { href: "#camera" })),

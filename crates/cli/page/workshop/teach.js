@@ -75,8 +75,8 @@ export async function showTeaching(root, signal, deck) {
     fill(
       result,
       h("h2", {}, "Is this the card?"),
-      taught.advice && warning(`${taught.advice} Then take one more picture.`),
-      taught.twin && warning(`This deck has that monument already, as ${taught.twin}.`),
+      taught.advice && warning(`One more picture is needed, because ${taught.advice}.`),
+      taught.twin && warning(`This looks like ${taught.twin}, which the deck has already.`),
       !taught.stands && warning("As it was seen, this would fall over. Check it with care."),
       h(
         "div",

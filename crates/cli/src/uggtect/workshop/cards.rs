@@ -74,9 +74,9 @@ fn placements(parts: &[Part], pieces: &[Piece]) -> Result<Vec<Placement>> {
     Ok(placements)
 }
 
-/// The name of a card in the deck that the referee would not tell from this monument.
+/// The name of a card in the deck that the referee could not surely tell from this monument.
 pub fn twin(parts: &[Part], deck: &[Card], placements: &[Placement]) -> Option<String> {
-    let is_twin = |card: &&Card| compare(parts, card, placements, &Tolerance::default()).verdict() == Verdict::Valid;
+    let is_twin = |card: &&Card| compare(parts, card, placements, &Tolerance::default()).verdict() != Verdict::Invalid;
     deck.iter().find(is_twin).map(|card| card.name.clone())
 }
 

@@ -3,6 +3,7 @@
 mod cards;
 mod decks;
 mod parts;
+mod seeing;
 pub mod shelf;
 
 use axum::Router;
@@ -13,6 +14,8 @@ use crate::live::SharedTable;
 pub fn routes() -> Router<SharedTable> {
     let workshop = Router::new()
         .route("/parts", get(parts::show).post(parts::save))
+        .route("/measure", post(seeing::measure))
+        .route("/teach", post(seeing::teach))
         .route("/decks", get(decks::list))
         .route("/deck", get(decks::show).post(decks::create))
         .route("/deck/remove", post(decks::remove))
