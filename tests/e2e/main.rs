@@ -10,4 +10,5 @@ mod media;
 mod photo_kinds;
 mod program;
 mod referee;
+mod scan;
 mod video_kinds;

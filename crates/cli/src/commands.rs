@@ -52,6 +52,7 @@ enum Command {
 #[derive(Subcommand)]
 enum Scan {
     Board(crate::ubongo::scan::ScanBoard),
+    Tiles(crate::ubongo::scan::ScanTiles),
     Monument(crate::uggtect::scan::ScanMonument),
 }
 
@@ -93,6 +94,7 @@ pub fn run(arguments: Arguments) -> Result<Report> {
         Command::Demo(demo) => crate::live::demo::run(demo, arguments.json),
         Command::Scan(scan) => match scan {
             Scan::Board(command) => command.run(stages),
+            Scan::Tiles(command) => command.run(stages),
             Scan::Monument(command) => command.run(stages),
         },
         Command::Judge(judge) => match judge {

@@ -1,11 +1,11 @@
-//! `scan board`: what a photo shows, in words and as JSON.
+//! `scan board` and `scan tiles`: what a photo shows, in words and as JSON.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::Serialize;
 use tableref_referee::ubongo::Shape;
-use tableref_vision::ubongo::{Board, Boards, find_boards};
+use tableref_vision::ubongo::{Board, Boards, LooseTile, find_boards, find_tiles};
 use tableref_vision::{Stages, source};
 
 use crate::report::{Report, Status};
@@ -67,6 +67,51 @@ impl ScanBoard {
         let json = BoardsJson { boards: boards.read.iter().map(board_json).collect(), unread: unread.collect() };
         let words: String = (1..).zip(&boards.read).map(|(number, board)| describe(number, board)).collect();
         Report::new(status(boards.read.len()), words + &advice(&self.photo, &boards), &json)
+    }
+}
+
+/// Read the Ubongo tiles that lie loose on the table
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tableref scan tiles table.jpg
+  tableref scan tiles table.jpg --picture read.jpg --json")]
+pub struct ScanTiles {
+    /// A photo of tiles that lie apart from each other
+    photo: PathBuf,
+    /// Write the photo with each tile outlined
+    #[arg(long, value_name = "OUT")]
+    picture: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct TilesJson {
+    tiles: Vec<TileJson>,
+}
+
+#[derive(Serialize)]
+struct TileJson {
+    shape: Vec<String>,
+    /// The pixel at the middle of the tile's bounding box.
+    centre: [f64; 2],
+}
+
+impl ScanTiles {
+    pub fn run(self, stages: &Stages) -> Result<Report> {
+        let mut photo = source::read_photo(&self.photo)?;
+        let tiles = find_tiles(&photo, stages)?;
+        if let Some(path) = &self.picture {
+            tiles.iter().try_for_each(|tile| tile.draw(&mut photo))?;
+            save::picture(path, &photo)?;
+        }
+        let shapes: Vec<Shape> = tiles.iter().map(|tile| tile.shape.clone()).collect();
+        let words = match tiles.len() {
+            0 => format!("{}: no loose tile found. Lay the tiles apart, wholly in view.", self.photo.display()),
+            1 => format!("1 tile:\n{}", side_by_side(&shapes)),
+            count => format!("{count} tiles, from left to right:\n{}", side_by_side(&shapes)),
+        };
+        let tile_json =
+            |tile: &LooseTile| TileJson { shape: tile.shape.rows(), centre: tile.centre().map(f64::round).into() };
+        Report::new(status(tiles.len()), words, &TilesJson { tiles: tiles.iter().map(tile_json).collect() })
     }
 }
 

@@ -88,6 +88,11 @@ impl Shape {
         self.cells.last().map_or(0, |cell| cell.1 + 1)
     }
 
+    /// Whether it fills its bounding box.
+    pub fn is_rectangle(&self) -> bool {
+        self.size() as i32 == self.width() * self.height()
+    }
+
     /// Where `cell` comes in [`Self::cells`].
     pub fn index_of(&self, (x, y): Cell) -> Option<usize> {
         self.cells.binary_search_by_key(&(y, x), |&(x, y)| (y, x)).ok()

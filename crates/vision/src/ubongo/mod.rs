@@ -4,4 +4,4 @@ mod cover;
 pub(crate) mod reading;
 
 pub use cover::{BoardState, JudgedBoard, Place, Seen, Sighting, Watcher, judge_photo};
-pub use reading::{Board, Boards, PicturedTile, Trouble, UnreadBoard, find_boards};
+pub use reading::{Board, Boards, LooseTile, PicturedTile, Trouble, UnreadBoard, find_boards, find_tiles};

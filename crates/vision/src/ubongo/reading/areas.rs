@@ -4,12 +4,13 @@ use nalgebra::{Point2, Vector2};
 use tableref_referee::ubongo::{Cell, Shape};
 
 use super::blobs::Levels;
-use super::lattice::{self, Lattice, corner, extent, middle};
+use super::lattice::{self, Lattice, corner, middle};
 use super::raster::{self, Colour, Shrunk, colour_at, difference, paleness, quantile};
+use super::sides::Sides;
 use crate::{Image, Result, Stages, draw};
 
 /// Pixels along the longer side of the picture in which outlines are traced, at most.
-const WORKING_SIZE: usize = 1000;
+pub(super) const WORKING_SIZE: usize = 1000;
 /// Each is about a fifth above the last, so one falls between any area and its border, in any light.
 const LEVELS: [u8; 12] = [24, 31, 40, 50, 62, 76, 93, 113, 136, 162, 190, 220];
 /// Working pixels in the smallest area that is worth a look.
@@ -38,6 +39,9 @@ const EDGE_STEPS: usize = 10;
 /// Blobs that are looked at closely, at most.
 const MOST_BLOBS: usize = 400;
 
+/// The least and the greatest pixel of a box.
+type Region = [Point2<f64>; 2];
+
 /// What may be a pale area.
 pub(super) struct Area {
     pub lattice: Lattice,
@@ -52,16 +56,18 @@ pub(super) struct Area {
 }
 
 /// The areas within `region`, likeliest first. Rival readings of one blob are all listed.
-pub(super) fn find(image: &Image, region: [Point2<f64>; 2], stages: &Stages) -> Result<Vec<Area>> {
+/// Also gives the bounds of areas that the picture's edge cuts through.
+pub(super) fn find(image: &Image, region: Region, stages: &Stages) -> Result<(Vec<Area>, Vec<Region>)> {
     let size = [image.width(), image.height()];
     let longer_side = ((region[1] - region[0]).max() as usize).min(size[0].max(size[1]));
     let Some(shrunk) = Shrunk::new(image, region, longer_side.div_ceil(WORKING_SIZE).max(1))? else {
-        return Ok(Vec::new());
+        return Ok(Default::default());
     };
     let sharp = Levels::of(&shrunk.image, paleness);
     stages.show("paleness", || Ok(sharp.picture()));
     // Closing paints over grid lines, which would cut the area into cells, but also over a thin border.
     let closed = sharp.closed()?;
+    let mut cut_off: Vec<Region> = Vec::new();
     let (mut outlines, mut lattices, mut explained) = (Vec::new(), Vec::new(), Vec::new());
     for (levels, level) in LEVELS.iter().flat_map(|&level| [(&closed, level), (&sharp, level + level / 10)]) {
         for blob in levels.blobs(level, LEAST_PIXELS) {
@@ -74,7 +80,11 @@ pub(super) fn find(image: &Image, region: [Point2<f64>; 2], stages: &Stages) -> 
                 && let Some(mut outline) = levels.outline(&blob, MOST_WINDING * (width + height))
             {
                 outline.iter_mut().for_each(|point| *point = shrunk.full_from_shrunk.apply(*point));
-                if stands_out(image, &outline) {
+                let bounds = raster::bounds(outline.iter().copied());
+                if is_cut_area(image, &outline) {
+                    cut_off.retain(|other| !(other[0] < bounds[1] && bounds[0] < other[1]));
+                    cut_off.push(bounds);
+                } else if stands_out(image, &outline) {
                     let rivals = lattice::fit(&outline, size);
                     explained.extend(rivals.first().filter(|best| best.misfit < CLEAN_MISFIT).map(|_| blob));
                     lattices.extend(rivals);
@@ -99,7 +109,7 @@ pub(super) fn find(image: &Image, region: [Point2<f64>; 2], stages: &Stages) -> 
         areas.iter().try_for_each(|area| draw::lines(&mut picture, &area.lattice.strokes(), draw::GOOD))?;
         Ok(picture)
     });
-    Ok(areas)
+    Ok((areas, cut_off))
 }
 
 /// A quick test that spares most blobs the lattice fit: is it paler just inside the outline than just outside?
@@ -119,6 +129,31 @@ fn stands_out(image: &Image, outline: &[Point2<f64>]) -> bool {
     (0..PROBES).filter(is_edge).count() * 4 >= PROBES * 3
 }
 
+/// Whether an outline runs along the picture's edge, and elsewhere goes in steps around something white.
+fn is_cut_area(image: &Image, outline: &[Point2<f64>]) -> bool {
+    /// More sides than a sheet of paper or a table shows.
+    const LEAST_SIDES: usize = 5;
+    let margin = Vector2::repeat(image.width().max(image.height()) as f64 / WORKING_SIZE as f64 + 1.0);
+    let is_in_view =
+        |point: &Point2<f64>| raster::is_inside(image, point - margin) && raster::is_inside(image, point + margin);
+    let seen: Vec<Point2<f64>> = outline.iter().copied().filter(is_in_view).collect();
+    if seen.len() * 16 > outline.len() * 15 || seen.len() * 2 < outline.len() || !stands_out(image, &seen) {
+        return false;
+    }
+    let middles = seen.iter().zip(&seen[seen.len() / 2..]).filter_map(|(a, b)| colour_at(image, a.lerp(b, 0.5)));
+    let long_sides = |sides: Sides| {
+        let lengths = || sides.places.iter().flatten().map(|side| side.1);
+        lengths().filter(|length| 14.0 * length > lengths().sum()).count()
+    };
+    is_white(raster::median_colour(&middles.collect::<Vec<_>>()), 2.0 * LEAST_WHITENESS)
+        && Sides::of(&seen.iter().copied().step_by(seen.len() / 120 + 1).collect::<Vec<_>>()).map_or(0, long_sides)
+            >= LEAST_SIDES
+}
+
+fn is_white(colour: Colour, least_whiteness: f64) -> bool {
+    colour.iter().all(|&level| f64::from(paleness(colour)) >= least_whiteness * f64::from(level))
+}
+
 impl Area {
     /// Fits the lattice to the edges in the full picture. `None` if it is no pale area on a board.
     fn examine(image: &Image, lattice: Lattice) -> Option<Self> {
@@ -129,8 +164,11 @@ impl Area {
             [0.0, 1.0].map(|share| f64::from(quantile(colours.iter().copied().map(paleness), share)));
         let (corners, pale) = (corners(&lattice.shape).len(), raster::median_colour(&colours));
         let is_plain = is_plain(&lattice.shape);
-        let is_white = pale.iter().all(|&level| f64::from(paleness(pale)) >= LEAST_WHITENESS * f64::from(level));
-        if !is_white || dimmest < LEAST_EVENNESS * palest || (is_plain && lies_on_the_table(image, &lattice, pale)) {
+
+        if !is_white(pale, LEAST_WHITENESS)
+            || dimmest < LEAST_EVENNESS * palest
+            || (is_plain && lies_on_the_table(image, &lattice, pale))
+        {
             return None;
         }
         // The first round may start too far from some edges to see them.
@@ -194,10 +232,7 @@ fn lies_on_the_table(image: &Image, lattice: &Lattice, pale: Colour) -> bool {
     const FAR: [f64; 2] = [5.0, 6.5];
     let alike = pale.iter().max().map_or(0, |brightest| 5 + brightest / 12);
     let ring = |margin: f64| {
-        let [least, most] = extent(&lattice.shape);
-        let ends = raster::corners([least - Vector2::repeat(margin), most + Vector2::repeat(margin)]);
-        let point = move |at: usize| ends[at / 12].lerp(&ends[(at / 12 + 1) % 4], (at % 12) as f64 / 12.0);
-        (0..48).filter_map(move |at| colour_at(image, lattice.pixel_from_cell.apply(point(at))))
+        lattice::ring(&lattice.shape, margin).filter_map(|at| colour_at(image, lattice.pixel_from_cell.apply(at)))
     };
     let [near, far]: [Vec<Colour>; 2] = [NEAR, FAR].map(|margins| margins.into_iter().flat_map(ring).collect());
     let usual = raster::median_colour(&near);

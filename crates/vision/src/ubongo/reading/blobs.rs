@@ -25,6 +25,11 @@ pub(super) struct Blob {
 }
 
 impl Blob {
+    /// Stands for a blob that was found at `level` in another view, and fills `bounds` in this one.
+    pub fn within(bounds: Bounds, level: u8) -> Self {
+        Self { bounds, pixels: 0, start: bounds[0][0], level }
+    }
+
     pub fn size(&self) -> [usize; 2] {
         [0, 1].map(|axis| self.bounds[1][axis] - self.bounds[0][axis])
     }

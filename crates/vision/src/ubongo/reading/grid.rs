@@ -8,7 +8,7 @@ use super::fit::{Fit, GRID, bits, joined};
 use super::patch::Patch;
 
 /// The sizes of tile that are looked for. A single cell could be any speck, and would mend any wrong sum.
-const CELLS: std::ops::RangeInclusive<u32> = 2..=7;
+pub(super) const CELLS: std::ops::RangeInclusive<u32> = 2..=7;
 /// Cells along one side of a tile, at most. With a cell to spare on each side, it fills the grid.
 const LONGEST: usize = GRID - 3;
 /// Cells to each side of an edge over which its step is measured.

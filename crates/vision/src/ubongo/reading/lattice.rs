@@ -130,6 +130,26 @@ pub(super) fn extent(shape: &Shape) -> [Point2<f64>; 2] {
     [Point2::origin(), corner((shape.width(), shape.height()))]
 }
 
+/// Points just outside a shape, all around it, in cells.
+pub(super) fn collar(shape: &Shape) -> Vec<Point2<f64>> {
+    let beside = |side: &[Cell; 2]| {
+        let [from, to] = side.map(corner);
+        let outwards = Vector2::new(to.y - from.y, from.x - to.x);
+        [(0.25, 0.25), (0.5, 0.35), (0.75, 0.45)].map(|(along, out)| from.lerp(&to, along) + outwards * out)
+    };
+    shape.outline().iter().flat_map(beside).collect()
+}
+
+/// Points on a box that lies `margin` cells outside a shape's own.
+pub(super) fn ring(shape: &Shape, margin: f64) -> impl Iterator<Item = Point2<f64>> {
+    const EACH_SIDE: usize = 12;
+    let [least, most] = extent(shape);
+    let ends = corners([least - Vector2::repeat(margin), most + Vector2::repeat(margin)]);
+    (0..4).flat_map(move |side| {
+        (0..EACH_SIDE).map(move |at| ends[side].lerp(&ends[(side + 1) % 4], at as f64 / EACH_SIDE as f64))
+    })
+}
+
 impl Lattice {
     /// The cells of a rough lattice that `points` go around, with the lattice then fitted to them.
     fn enclosed(points: &[Point2<f64>], pixel_from_cell: Homography, [columns, rows]: [i32; 2]) -> Option<Self> {

@@ -56,16 +56,25 @@ impl Look<'_> {
 pub(super) fn hush(image: &Image, samples: &[Colour]) -> Image {
     const PATTERN_GAIN: f32 = 0.4;
     const OTHER_GAIN: f32 = 1.7;
-    let vector = |colour: Colour| Vector3::from(colour.map(f32::from));
-    let middle = vector(median_colour(samples));
-    let scatter: Matrix3<f32> =
-        samples.iter().map(|&colour| vector(colour) - middle).map(|off| off * off.transpose()).sum();
-    let grey = Vector3::repeat(1.0).normalize();
-    let pattern = (0..8).fold(grey, |axis, _| (scatter * axis).try_normalize(1e-6).unwrap_or(axis));
+    let (middle, pattern) = main_change(samples);
     let gains = Matrix3::identity() * OTHER_GAIN + pattern * pattern.transpose() * (PATTERN_GAIN - OTHER_GAIN);
     let mut hushed = image.clone();
     for pixel in hushed.pixels_mut() {
         *pixel = (middle + gains * (vector(*pixel) - middle)).map(|level| level as u8).into();
     }
     hushed
+}
+
+/// The median of some colours, and the direction in which they differ most from it.
+pub(super) fn main_change(samples: &[Colour]) -> (Vector3<f32>, Vector3<f32>) {
+    let middle = vector(median_colour(samples));
+    let scatter: Matrix3<f32> =
+        samples.iter().map(|&colour| vector(colour) - middle).map(|off| off * off.transpose()).sum();
+    let grey = Vector3::repeat(1.0).normalize();
+    let pattern = (0..8).fold(grey, |axis, _| (scatter * axis).try_normalize(1e-6).unwrap_or(axis));
+    (middle, pattern)
+}
+
+fn vector(colour: Colour) -> Vector3<f32> {
+    colour.map(f32::from).into()
 }

@@ -12,6 +12,8 @@ mod fit;
 mod grid;
 pub(crate) mod lattice;
 mod look;
+mod loose;
+mod panel;
 mod patch;
 mod pictures;
 mod raster;
@@ -19,6 +21,8 @@ mod rows;
 mod sides;
 mod spots;
 mod surroundings;
+#[cfg(test)]
+mod tests;
 
 use nalgebra::{Point2, Vector2};
 use tableref_referee::ubongo::Shape;
@@ -26,6 +30,7 @@ use tableref_referee::ubongo::Shape;
 use self::areas::Area;
 pub use self::board::{Board, Boards, PicturedTile, Trouble, UnreadBoard};
 use self::lattice::Lattice;
+pub use self::loose::{LooseTile, find_tiles};
 pub(crate) use self::pictures::pictured_rows;
 use crate::{Homography, Image, Result, Stages};
 
@@ -49,7 +54,7 @@ const BOARD_MARGIN: f64 = 2.5;
 
 /// Finds and reads every board whose area is empty.
 pub fn find_boards(image: &Image, stages: &Stages) -> Result<Boards> {
-    find_boards_in(image, [Point2::origin(), Point2::new(image.width() as f64, image.height() as f64)], stages)
+    find_boards_in(image, raster::whole(image), stages)
 }
 
 /// The same for the areas between the least and the greatest pixel of `region`. Their tiles may be pictured outside it.
@@ -58,7 +63,8 @@ pub(crate) fn find_boards_in(image: &Image, region: [Point2<f64>; 2], stages: &S
     let is_free = |read: &[Board], area: &Area| {
         !read.iter().any(|board| board.lattice().overlaps(&area.lattice) || board.bears(area.lattice.centre()))
     };
-    for area in areas::find(image, region, stages)? {
+    let (areas, cut_off) = areas::find(image, region, stages)?;
+    for area in areas {
         let is_outclassed =
             |other: &Area| other.promise - area.promise > MOST_BEHIND && other.lattice.overlaps(&area.lattice);
         let is_dwarfed =
@@ -79,7 +85,13 @@ pub(crate) fn find_boards_in(image: &Image, region: [Point2<f64>; 2], stages: &S
     failed.retain(|area| is_free(&read, area) && !area.is_plain && area.contrast >= TELLING_CONTRAST);
     let is_first =
         |index: &usize| !failed[..*index].iter().any(|earlier| earlier.lattice.overlaps(&failed[*index].lattice));
-    let unread = (0..failed.len()).filter(is_first).map(|index| diagnose(image, &failed[index])).collect();
+    let mut unread: Vec<UnreadBoard> =
+        (0..failed.len()).filter(is_first).map(|index| diagnose(image, &failed[index])).collect();
+    unread.extend(
+        cut_off
+            .into_iter()
+            .map(|bounds| UnreadBoard { outline: raster::corners(bounds).into(), trouble: Trouble::CutOff }),
+    );
     read.sort_by(|a, b| a.centre().y.total_cmp(&b.centre().y));
     Ok(Boards { read, unread })
 }

@@ -1,12 +1,12 @@
 //! Reads the tiles that are pictured beside an area, and says nothing when in doubt.
 
-use nalgebra::Vector2;
 use tableref_referee::ubongo::Shape;
 
-use super::lattice::{Lattice, corner, middle};
+use super::lattice::{self, Lattice};
 use super::look::Look;
+use super::panel::{Panel, SAME_GROUND};
 use super::raster::{Colour, difference, median_colour};
-use super::rows::{Goal, Panel, SAME_GROUND};
+use super::rows::Goal;
 use super::surroundings::{MOST_GROUNDS, Mark, Surroundings};
 use super::{PicturedTile, spots};
 use crate::{Homography, Image, Result, Stages};
@@ -80,8 +80,9 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn run(image: &'a Image, lattice: &'a Lattice, goals: &mut [Goal]) -> Result<Self> {
         let surroundings = Surroundings::new(image, lattice)?;
-        let mut search =
-            Self { collar: collar(&surroundings), surroundings, cell: lattice.cell_sides()[0], panels: Vec::new() };
+        let collar =
+            lattice::collar(&lattice.shape).into_iter().filter_map(|point| surroundings.colour(point)).collect();
+        let mut search = Self { collar, surroundings, cell: lattice.cell_sides()[0], panels: Vec::new() };
         if search.look(&Look::default(), goals) {
             return Ok(search);
         }
@@ -143,16 +144,6 @@ fn merit(panel: &Panel, is_beyond_an_edge: bool) -> f32 {
     // Six rows that all add up are no accident, whatever else may.
     let rows = if panel.rows.len() > 1 { 1.0 } else { 0.0 };
     panel.quality + rows - PER_CELL_AWAY * distance - if is_beyond_an_edge { BEYOND_EDGE } else { 0.0 }
-}
-
-/// Samples of the print just outside the area.
-fn collar(surroundings: &Surroundings) -> Vec<Colour> {
-    let around = |&[from, to]: &[(i32, i32); 2]| {
-        let (start, along) = (corner(from), middle(to) - middle(from));
-        [(0.25, 0.25), (0.5, 0.35), (0.75, 0.45)]
-            .map(|(ahead, out)| start + along * ahead + Vector2::new(along.y, -along.x) * out)
-    };
-    surroundings.area().outline().iter().flat_map(around).filter_map(|point| surroundings.colour(point)).collect()
 }
 
 /// Whether a strip of something else, such as the table, parts the area from a panel, which is then a neighbour's.

@@ -59,6 +59,11 @@ pub(super) fn bounds(points: impl IntoIterator<Item = Point2<f64>>) -> [Point2<f
     points.into_iter().fold(start, |[least, most], point| [least.inf(&point), most.sup(&point)])
 }
 
+/// The region that is all of a picture.
+pub(super) fn whole(image: &Image) -> [Point2<f64>; 2] {
+    [Point2::origin(), image.size().map(|side| side as f64).into()]
+}
+
 /// The corners of a box, clockwise.
 pub(super) fn corners([least, most]: [Point2<f64>; 2]) -> [Point2<f64>; 4] {
     [least, Point2::new(most.x, least.y), most, Point2::new(least.x, most.y)]
@@ -91,7 +96,7 @@ impl Shrunk {
 /// A new picture whose every pixel is fetched from where `source_from_new` puts it.
 pub(super) fn straighten(source: &Image, source_from_new: Homography, [width, height]: [usize; 2]) -> Result<Image> {
     let far_corner = Point2::new(width as f64, height as f64);
-    let factor = source_from_new.steps_at(far_corner / 2.0).determinant().abs().sqrt() as usize;
+    let factor = (source_from_new.steps_at(far_corner / 2.0).determinant().abs().sqrt() as usize).min(source.width());
     // Fetching every third pixel or so would keep the noise and lose thin lines.
     let region = bounds(corners([Point2::origin(), far_corner]).map(|corner| source_from_new.apply(corner)));
     let shrunk = if factor >= 2 { Shrunk::new(source, region, factor)? } else { None };
@@ -126,12 +131,11 @@ pub(super) fn encloses(outline: &[Point2<f64>], point: Point2<f64>) -> bool {
     outline.iter().zip(outline.iter().cycle().skip(1)).filter(crosses).count() % 2 == 1
 }
 
-/// Up to `most` colours that many of the weighted samples share, the commonest first.
-pub(super) fn common_colours(mut samples: Vec<(Colour, f32)>, most: usize) -> Vec<Colour> {
+/// Up to `most` colours that each have `least_share` of the weight of the samples, the commonest first.
+pub(super) fn common_colours(mut samples: Vec<(Colour, f32)>, most: usize, least_share: f32) -> Vec<Colour> {
     /// Levels within which two samples count as one colour.
     const RADIUS: u8 = 22;
-    /// Share of all the weight below which a colour is not common.
-    const LEAST_SHARE: f32 = 0.01;
+
     /// Samples that are tried as the next colour.
     const TRIES: usize = 48;
     let total: f32 = samples.iter().map(|sample| sample.1).sum();
@@ -140,7 +144,7 @@ pub(super) fn common_colours(mut samples: Vec<(Colour, f32)>, most: usize) -> Ve
         let near = |colour: Colour| samples.iter().filter(move |sample| difference(sample.0, colour) <= RADIUS);
         let tries = samples.iter().step_by(samples.len() / TRIES + 1);
         let weighed = tries.map(|&(colour, _)| (colour, near(colour).map(|sample| sample.1).sum::<f32>()));
-        let Some((seed, _)) = weighed.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|best| best.1 >= LEAST_SHARE * total)
+        let Some((seed, _)) = weighed.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|best| best.1 >= least_share * total)
         else {
             break;
         };

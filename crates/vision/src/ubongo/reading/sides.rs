@@ -65,7 +65,7 @@ impl Sides {
 }
 
 /// The two commonest directions, as the columns of a matrix that does not mirror.
-pub(super) fn two_directions(tangents: &[Vector2<f64>]) -> Matrix2<f64> {
+fn two_directions(tangents: &[Vector2<f64>]) -> Matrix2<f64> {
     let bin =
         |tangent: &Vector2<f64>| (tangent.y.atan2(tangent.x) / PI * DIRECTIONS as f64 + 72.5) as usize % DIRECTIONS;
     let apart = |a: usize, b: usize| a.abs_diff(b).min(DIRECTIONS - a.abs_diff(b));

@@ -125,6 +125,8 @@ impl<'a> Surroundings<'a> {
     /// The colours that tiles may be pictured on: those of flat stretches, the nearer to the area the sooner.
     pub fn grounds(&self) -> Vec<Colour> {
         const STRIDE: usize = 7;
+        /// A panel fills about 3% of the surroundings.
+        const LEAST_SHARE: f32 = 0.01;
         /// Levels by which a flat stretch may differ over two pixels.
         const FLAT: u8 = 16;
         let (width, pixels) = (self.flat.width(), self.flat.pixels());
@@ -140,7 +142,7 @@ impl<'a> Surroundings<'a> {
                 }
             }
         }
-        raster::common_colours(samples, MOST_GROUNDS)
+        raster::common_colours(samples, MOST_GROUNDS, LEAST_SHARE)
     }
 
     /// Adds the readings of the blobs that one way of looking shows.

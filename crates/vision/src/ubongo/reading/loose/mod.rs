@@ -1,0 +1,141 @@
+//! Reads the tiles that lie loose on the table.
+//!
+//! Their outlines give the table's `plane`. Each blob is then seen from straight above, turned square, and
+//! read like a pictured tile.
+
+mod outline;
+mod plane;
+mod table;
+
+use nalgebra::{Point2, Vector2};
+use tableref_referee::ubongo::{Cell, Shape};
+
+use self::outline::{Outline, read, trace};
+use self::table::{NEUTRAL, Table};
+use super::areas::WORKING_SIZE;
+use super::lattice::{self, Lattice};
+use super::raster::{self, Colour, Shrunk};
+use super::{find_boards, grid};
+use crate::{Homography, Image, Result, Stages, draw};
+
+/// Share of the best reading's support from which another shape in the same place leaves it in doubt.
+const RIVAL: f32 = 0.9;
+/// Levels within which a colour is the table's.
+const TABLE_COLOUR: u8 = 12;
+
+/// A tile that lies loose on the table.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LooseTile {
+    /// As seen from above.
+    pub shape: Shape,
+    /// Cell (x, y) of the shape spans the points (x, y) to (x + 1, y + 1).
+    pub pixel_from_cell: Homography,
+}
+
+impl LooseTile {
+    fn lattice(&self) -> Lattice {
+        Lattice { shape: self.shape.clone(), pixel_from_cell: self.pixel_from_cell, misfit: 0.0 }
+    }
+
+    /// The pixel at the middle of its bounding box.
+    pub fn centre(&self) -> Point2<f64> {
+        self.lattice().centre()
+    }
+
+    /// Outlines it as it was read.
+    pub fn draw(&self, image: &mut Image) -> Result<()> {
+        draw::lines(image, &self.lattice().strokes(), draw::GOOD)
+    }
+}
+
+/// Finds the tiles that lie apart on the table, from left to right. Those that touch or are in doubt are left out.
+pub fn find_tiles(photo: &Image, stages: &Stages) -> Result<Vec<LooseTile>> {
+    let factor = photo.width().max(photo.height()).div_ceil(WORKING_SIZE * 3 / 2).max(1);
+    let Some(Shrunk { image, full_from_shrunk }) = Shrunk::new(photo, raster::whole(photo), factor)? else {
+        return Ok(Vec::new());
+    };
+    let table = Table::of(&image);
+    let plain = table.removed_from(&image);
+    stages.show("table-removed", || Ok(plain.clone()));
+    let grounds = table.colours.iter().map(|&colour| (&image, Some(colour)));
+    let outlines: Vec<Outline> = grounds.chain([(&image, None), (&plain, Some(NEUTRAL))]).flat_map(trace).collect();
+    let is_loose = |lattice: &Lattice| is_loose(&image, &table, lattice);
+    let boards = find_boards(photo, stages)?.read;
+    let plane = boards.first().map(|board| board.pixel_from_cell.inverse() * full_from_shrunk).or_else(|| {
+        let lattices = outlines.iter().flat_map(|outline| lattice::fit(&outline.points, image.size()));
+        let tiles: Vec<Lattice> = lattices
+            .filter(|lattice| grid::CELLS.contains(&(lattice.shape.size() as u32)) && is_loose(lattice))
+            .collect();
+        plane::plane_from_pixel(&tiles, image.size())
+    });
+    let Some(plane) = plane else { return Ok(Vec::new()) };
+    let mut readings = Vec::new();
+    for outline in &outlines {
+        readings.extend(read(outline, &plane)?.into_iter().filter(|(_, lattice)| is_loose(lattice)));
+    }
+    let loose = |lattice: Lattice| LooseTile {
+        shape: lattice.shape,
+        pixel_from_cell: full_from_shrunk * lattice.pixel_from_cell,
+    };
+    let mut tiles: Vec<LooseTile> = clear_winners(readings).into_iter().map(loose).collect();
+    tiles.retain(|tile| boards.iter().all(|board| !board.bears(tile.centre())));
+    tiles.sort_by(|a, b| a.centre().x.total_cmp(&b.centre().x));
+    stages.show("loose-tiles", || {
+        let mut picture = image.clone();
+        draw::lines(
+            &mut picture,
+            &outlines.iter().map(|outline| outline.points.clone()).collect::<Vec<_>>(),
+            draw::DOUBT,
+        )?;
+        Ok(picture)
+    });
+    Ok(tiles)
+}
+
+/// Whether the table shows around a shape, rather than a board, and it is no check of the cloth.
+fn is_loose(image: &Image, table: &Table, lattice: &Lattice) -> bool {
+    let colours = |points: Vec<Point2<f64>>| -> Vec<Colour> {
+        points.into_iter().filter_map(|point| raster::colour_at(image, lattice.pixel_from_cell.apply(point))).collect()
+    };
+    let share = |colours: &[Colour], test: &dyn Fn(Colour) -> bool| {
+        colours.iter().filter(|&&colour| test(colour)).count() as f64 / colours.len().max(1) as f64
+    };
+    let is_table = |colour| table.distance_to(colour) <= TABLE_COLOUR;
+    let spots = |&cell: &Cell| raster::corners([-0.25, 0.25].map(|off| lattice::middle(cell) + Vector2::repeat(off)));
+    let inside = colours(lattice.shape.cells().iter().flat_map(spots).collect());
+    let own = raster::median_colour(&inside);
+    let is_own = |colour| raster::difference(colour, own) <= 2 * TABLE_COLOUR;
+    // In a close view a tile's colour can be as common as the table's, but it does not come again nearby.
+    let nearby =
+        colours([1.0, 1.7, 2.4].into_iter().flat_map(|margin| lattice::ring(&lattice.shape, margin)).collect());
+    let changes = inside.as_chunks().0.iter().filter(|[a, b]| raster::difference(*a, *b) > TABLE_COLOUR);
+    let is_striped = 4 * changes.count() > inside.len();
+    let is_check = lattice.shape.is_rectangle()
+        && share(&inside, &is_table) > 0.6
+        && !is_striped
+        && share(&nearby, &is_own) > 0.08;
+    share(&colours(lattice::collar(&lattice.shape)), &is_table) >= 0.5 && !is_check
+}
+
+/// The best reading of each place, unless another shape there is nearly as good.
+fn clear_winners(mut readings: Vec<(f32, Lattice)>) -> Vec<Lattice> {
+    readings.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let is_repeat = |at: usize| readings[..at].iter().any(|other| other.1.is_same(&readings[at].1));
+    let readings: Vec<_> = (0..readings.len()).filter(|&at| !is_repeat(at)).map(|at| readings[at].clone()).collect();
+    let mut places: Vec<(f32, Lattice, bool)> = Vec::new();
+    let is_two_tiles = |(support, whole): &(f32, Lattice)| {
+        let parts: Vec<_> =
+            readings.iter().filter(|part| part.1.shape.size() < whole.shape.size() && part.1.overlaps(whole)).collect();
+        parts.iter().any(|a| parts.iter().any(|b| a.0 + b.0 > 1.2 * support && !a.1.overlaps(&b.1)))
+    };
+    for (support, lattice) in readings.iter().filter(|reading| !is_two_tiles(reading)).cloned() {
+        match places.iter_mut().find(|place| place.1.overlaps(&lattice)) {
+            Some((best, winner, is_clear)) => {
+                *is_clear &= support < RIVAL * *best || winner.shape.is_same_tile(&lattice.shape)
+            }
+            None => places.push((support, lattice, true)),
+        }
+    }
+    places.into_iter().filter(|place| place.2).map(|place| place.1).collect()
+}

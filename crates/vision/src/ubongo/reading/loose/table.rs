@@ -1,0 +1,63 @@
+//! The colours of the table on which loose tiles lie.
+
+use nalgebra::Vector3;
+
+use super::super::look::main_change;
+use super::super::raster::{Colour, common_colours, difference, quantile};
+use crate::Image;
+
+/// Pixels of the picture that are sampled, about.
+const SAMPLES: usize = 3000;
+/// Colours that the table, and a cloth or paper on it, may show.
+const MOST_COLOURS: usize = 6;
+/// Share of the picture that each must fill.
+const LEAST_SHARE: f32 = 0.04;
+/// Levels by which a sample may differ from a colour and count towards it.
+const ALIKE: u8 = 26;
+/// What the table becomes in [`Table::removed_from`].
+pub(super) const NEUTRAL: Colour = [128; 3];
+
+/// Grain, checks and uneven light all move a table's colour along one line.
+pub(super) struct Table {
+    /// The commonest first.
+    pub colours: Vec<Colour>,
+    middle: Vector3<f32>,
+    change: Vector3<f32>,
+    /// How far the table's colours go along `change`.
+    reach: [f32; 2],
+}
+
+impl Table {
+    pub fn of(image: &Image) -> Self {
+        // A stride that shares no factor with usual widths samples every column.
+        let stride = (image.pixels().len() / SAMPLES / 30) * 30 + 7;
+        let mut samples: Vec<Colour> = image.pixels().iter().copied().step_by(stride).collect();
+        let colours = common_colours(samples.iter().map(|&colour| (colour, 1.0)).collect(), MOST_COLOURS, LEAST_SHARE);
+        samples.retain(|&sample| colours.iter().any(|&colour| difference(sample, colour) <= ALIKE));
+        let (middle, change) = main_change(&samples);
+        let along = |colour: &Colour| (Vector3::from(colour.map(f32::from)) - middle).dot(&change);
+        let reach = [0.01, 0.99].map(|share| quantile(samples.iter().map(along), share));
+        Self { colours, middle, change, reach }
+    }
+
+    /// How `colour` differs from the nearest that the table has, about [`NEUTRAL`].
+    fn remainder(&self, colour: Colour) -> Colour {
+        let off = Vector3::from(colour.map(f32::from)) - self.middle;
+        let remainder = off - self.change * off.dot(&self.change).clamp(self.reach[0], self.reach[1]);
+        remainder.map(|level| (level + f32::from(NEUTRAL[0])) as u8).into()
+    }
+
+    /// Levels by which `colour` differs from the nearest that the table has.
+    pub fn distance_to(&self, colour: Colour) -> u8 {
+        let nearest_common =
+            self.colours.iter().map(|&other| difference(colour, other).saturating_sub(ALIKE / 2)).min();
+        difference(self.remainder(colour), NEUTRAL).min(nearest_common.unwrap_or(u8::MAX))
+    }
+
+    /// The picture with the table made plain grey.
+    pub fn removed_from(&self, image: &Image) -> Image {
+        let mut plain = image.clone();
+        plain.pixels_mut().iter_mut().for_each(|pixel| *pixel = self.remainder(*pixel));
+        plain
+    }
+}
