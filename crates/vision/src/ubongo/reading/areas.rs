@@ -84,7 +84,7 @@ pub(super) fn find(image: &Image, region: Region, stages: &Stages) -> Result<(Ve
                 if is_cut_area(image, &outline) {
                     cut_off.retain(|other| !(other[0] < bounds[1] && bounds[0] < other[1]));
                     cut_off.push(bounds);
-                } else if stands_out(image, &outline) {
+                } else if stands_out(image, &outline, LEAST_CONTRAST) {
                     let rivals = lattice::fit(&outline, size);
                     explained.extend(rivals.first().filter(|best| best.misfit < CLEAN_MISFIT).map(|_| blob));
                     lattices.extend(rivals);
@@ -113,7 +113,7 @@ pub(super) fn find(image: &Image, region: Region, stages: &Stages) -> Result<(Ve
 }
 
 /// A quick test that spares most blobs the lattice fit: is it paler just inside the outline than just outside?
-fn stands_out(image: &Image, outline: &[Point2<f64>]) -> bool {
+fn stands_out(image: &Image, outline: &[Point2<f64>], contrast: f64) -> bool {
     const PROBES: usize = 24;
     let count = outline.len();
     let is_edge = |probe: &usize| {
@@ -124,28 +124,44 @@ fn stands_out(image: &Image, outline: &[Point2<f64>]) -> bool {
         let outside = [0.4, 0.7, 1.0].into_iter().filter_map(sample).min();
         sample(-1.0)
             .zip(outside)
-            .is_some_and(|(inside, outside)| f64::from(outside) < f64::from(inside) * (1.0 - LEAST_CONTRAST))
+            .is_some_and(|(inside, outside)| f64::from(outside) < f64::from(inside) * (1.0 - contrast))
     };
     (0..PROBES).filter(is_edge).count() * 4 >= PROBES * 3
 }
 
-/// Whether an outline runs along the picture's edge, and elsewhere goes in steps around something white.
+/// Whether an outline runs along the picture's edge, and elsewhere goes in steps around something evenly white.
 fn is_cut_area(image: &Image, outline: &[Point2<f64>]) -> bool {
     /// More sides than a sheet of paper or a table shows.
     const LEAST_SIDES: usize = 5;
+    /// Pixels that must be in view, each way.
+    const LEAST_SIDE: f64 = 50.0;
     let margin = Vector2::repeat(image.width().max(image.height()) as f64 / WORKING_SIZE as f64 + 1.0);
     let is_in_view =
         |point: &Point2<f64>| raster::is_inside(image, point - margin) && raster::is_inside(image, point + margin);
     let seen: Vec<Point2<f64>> = outline.iter().copied().filter(is_in_view).collect();
-    if seen.len() * 16 > outline.len() * 15 || seen.len() * 2 < outline.len() || !stands_out(image, &seen) {
+    if seen.len() * 16 > outline.len() * 15
+        || seen.len() * 2 < outline.len()
+        || !stands_out(image, &seen, 2.0 * LEAST_CONTRAST)
+    {
         return false;
     }
-    let middles = seen.iter().zip(&seen[seen.len() / 2..]).filter_map(|(a, b)| colour_at(image, a.lerp(b, 0.5)));
+    let [least, most] = raster::bounds(seen.iter().copied());
+    let spot =
+        |at: u32| least + (most - least).component_mul(&Vector2::new(at % 8, at / 8).cast().add_scalar(0.5)) / 8.0;
+    let inside: Vec<Colour> = (0..64)
+        .map(spot)
+        .filter(|&spot| raster::encloses(outline, spot))
+        .filter_map(|spot| colour_at(image, spot))
+        .collect();
+    let [dim, usual] = [0.1, 0.6].map(|share| f64::from(quantile(inside.iter().copied().map(paleness), share)));
     let long_sides = |sides: Sides| {
         let lengths = || sides.places.iter().flatten().map(|side| side.1);
         lengths().filter(|length| 14.0 * length > lengths().sum()).count()
     };
-    is_white(raster::median_colour(&middles.collect::<Vec<_>>()), 2.0 * LEAST_WHITENESS)
+    inside.len() >= 28
+        && dim > 0.8 * usual
+        && (most - least).min() > LEAST_SIDE
+        && is_white(raster::median_colour(&inside), 2.0 * LEAST_WHITENESS)
         && Sides::of(&seen.iter().copied().step_by(seen.len() / 120 + 1).collect::<Vec<_>>()).map_or(0, long_sides)
             >= LEAST_SIDES
 }

@@ -116,11 +116,13 @@ impl Board {
 
     /// Whether `pixel` shows the box around the area and the pictured tiles.
     pub(super) fn bears(&self, pixel: Point2<f64>) -> bool {
+        /// Cells of print that any board has around those.
+        const BORDER: f64 = 0.4;
         let far_corner = |tile: &PicturedTile| tile.corner + lattice::extent(&tile.shape)[1].coords * tile.cell;
         let pictures = self.pictured.iter().flatten().flat_map(|tile| [tile.corner, far_corner(tile)]);
         let [least, most] = super::raster::bounds(pictures.chain(lattice::extent(&self.puzzle.area)));
         let cell = self.pixel_from_cell.inverse().apply(pixel);
-        least <= cell && cell <= most
+        (least - cell).max() < BORDER && (cell - most).max() < BORDER
     }
 
     /// The pixel at the middle of the area.

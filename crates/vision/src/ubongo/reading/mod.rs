@@ -43,6 +43,8 @@ const LEAST_RELATIVE_CELL: f64 = 0.6;
 const MOST_BEHIND: f64 = 0.2;
 /// An area with less contrast is too like other things to be reported as an unread board.
 const TELLING_CONTRAST: f64 = 0.3;
+/// The same for a [`Lattice::cost`] above this, which would also give wrong advice.
+const TELLING_COST: f64 = 0.12;
 /// Pixels across a cell below which the smallest pictured cells have under three.
 const SMALL_CELL: f64 = 14.0;
 /// The sine of 33 degrees: a cell's short side over its long side in a view that is too low.
@@ -82,7 +84,12 @@ pub(crate) fn find_boards_in(image: &Image, region: [Point2<f64>; 2], stages: &S
             }
         }
     }
-    failed.retain(|area| is_free(&read, area) && !area.is_plain && area.contrast >= TELLING_CONTRAST);
+    failed.retain(|area| {
+        is_free(&read, area)
+            && !area.is_plain
+            && area.contrast >= TELLING_CONTRAST
+            && area.lattice.cost(image.size()) <= TELLING_COST
+    });
     let is_first =
         |index: &usize| !failed[..*index].iter().any(|earlier| earlier.lattice.overlaps(&failed[*index].lattice));
     let mut unread: Vec<UnreadBoard> =

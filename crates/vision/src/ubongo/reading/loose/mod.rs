@@ -11,7 +11,7 @@ use nalgebra::{Point2, Vector2};
 use tableref_referee::ubongo::{Cell, Shape};
 
 use self::outline::{Outline, read, trace};
-use self::table::{NEUTRAL, Table};
+use self::table::{NEUTRAL, TABLE_COLOUR, Table};
 use super::areas::WORKING_SIZE;
 use super::lattice::{self, Lattice};
 use super::raster::{self, Colour, Shrunk};
@@ -20,8 +20,10 @@ use crate::{Homography, Image, Result, Stages, draw};
 
 /// Share of the best reading's support from which another shape in the same place leaves it in doubt.
 const RIVAL: f32 = 0.9;
-/// Levels within which a colour is the table's.
-const TABLE_COLOUR: u8 = 12;
+/// Cells by which a sharp outline misses the tile's, at most.
+const SHARP_MISFIT: f64 = 0.055;
+/// The level at which a drawn outline still shows, and the grain of wood does not.
+const BOLD_LEVEL: u8 = 46;
 
 /// A tile that lies loose on the table.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,19 +62,23 @@ pub fn find_tiles(photo: &Image, stages: &Stages) -> Result<Vec<LooseTile>> {
     stages.show("table-removed", || Ok(plain.clone()));
     let grounds = table.colours.iter().map(|&colour| (&image, Some(colour)));
     let outlines: Vec<Outline> = grounds.chain([(&image, None), (&plain, Some(NEUTRAL))]).flat_map(trace).collect();
-    let is_loose = |lattice: &Lattice| is_loose(&image, &table, lattice);
+    let is_plain_to_see = |lattice: &Lattice| lies_on(&image, &table, lattice) && stands_out(&image, &table, lattice);
+    let is_loose = |lattice: &Lattice, level: u8| {
+        is_plain_to_see(lattice)
+            || (level >= BOLD_LEVEL && lies_on(&image, &table, lattice) && is_camouflaged_tile(&image, &table, lattice))
+    };
     let boards = find_boards(photo, stages)?.read;
     let plane = boards.first().map(|board| board.pixel_from_cell.inverse() * full_from_shrunk).or_else(|| {
         let lattices = outlines.iter().flat_map(|outline| lattice::fit(&outline.points, image.size()));
         let tiles: Vec<Lattice> = lattices
-            .filter(|lattice| grid::CELLS.contains(&(lattice.shape.size() as u32)) && is_loose(lattice))
+            .filter(|lattice| grid::CELLS.contains(&(lattice.shape.size() as u32)) && is_plain_to_see(lattice))
             .collect();
         plane::plane_from_pixel(&tiles, image.size())
     });
     let Some(plane) = plane else { return Ok(Vec::new()) };
     let mut readings = Vec::new();
     for outline in &outlines {
-        readings.extend(read(outline, &plane)?.into_iter().filter(|(_, lattice)| is_loose(lattice)));
+        readings.extend(read(outline, &plane)?.into_iter().filter(|(_, lattice)| is_loose(lattice, outline.level)));
     }
     let loose = |lattice: Lattice| LooseTile {
         shape: lattice.shape,
@@ -93,29 +99,39 @@ pub fn find_tiles(photo: &Image, stages: &Stages) -> Result<Vec<LooseTile>> {
     Ok(tiles)
 }
 
-/// Whether the table shows around a shape, rather than a board, and it is no check of the cloth.
-fn is_loose(image: &Image, table: &Table, lattice: &Lattice) -> bool {
-    let colours = |points: Vec<Point2<f64>>| -> Vec<Colour> {
-        points.into_iter().filter_map(|point| raster::colour_at(image, lattice.pixel_from_cell.apply(point))).collect()
-    };
-    let share = |colours: &[Colour], test: &dyn Fn(Colour) -> bool| {
-        colours.iter().filter(|&&colour| test(colour)).count() as f64 / colours.len().max(1) as f64
-    };
-    let is_table = |colour| table.distance_to(colour) <= TABLE_COLOUR;
+/// The colours at points given in a lattice's cells.
+fn colours(image: &Image, lattice: &Lattice, points: impl IntoIterator<Item = Point2<f64>>) -> Vec<Colour> {
+    points.into_iter().filter_map(|point| raster::colour_at(image, lattice.pixel_from_cell.apply(point))).collect()
+}
+
+fn share(colours: &[Colour], test: impl Fn(Colour) -> bool) -> f64 {
+    colours.iter().filter(|&&colour| test(colour)).count() as f64 / colours.len().max(1) as f64
+}
+
+/// Four samples from each cell.
+fn colours_inside(image: &Image, lattice: &Lattice) -> Vec<Colour> {
     let spots = |&cell: &Cell| raster::corners([-0.25, 0.25].map(|off| lattice::middle(cell) + Vector2::repeat(off)));
-    let inside = colours(lattice.shape.cells().iter().flat_map(spots).collect());
-    let own = raster::median_colour(&inside);
-    let is_own = |colour| raster::difference(colour, own) <= 2 * TABLE_COLOUR;
-    // In a close view a tile's colour can be as common as the table's, but it does not come again nearby.
-    let nearby =
-        colours([1.0, 1.7, 2.4].into_iter().flat_map(|margin| lattice::ring(&lattice.shape, margin)).collect());
-    let changes = inside.as_chunks().0.iter().filter(|[a, b]| raster::difference(*a, *b) > TABLE_COLOUR);
-    let is_striped = 4 * changes.count() > inside.len();
-    let is_check = lattice.shape.is_rectangle()
-        && share(&inside, &is_table) > 0.6
-        && !is_striped
-        && share(&nearby, &is_own) > 0.08;
-    share(&colours(lattice::collar(&lattice.shape)), &is_table) >= 0.5 && !is_check
+    colours(image, lattice, lattice.shape.cells().iter().flat_map(spots))
+}
+
+/// Whether the table shows around a shape, rather than a board.
+fn lies_on(image: &Image, table: &Table, lattice: &Lattice) -> bool {
+    share(&colours(image, lattice, lattice::collar(&lattice.shape)), |colour| table.shows(colour)) >= 0.5
+}
+
+fn stands_out(image: &Image, table: &Table, lattice: &Lattice) -> bool {
+    share(&colours_inside(image, lattice), |colour| table.shows(colour)) < 0.6
+}
+
+/// Whether a shape of the table's own colours is a tile all the same: sharply outlined, and no part of a pattern.
+fn is_camouflaged_tile(image: &Image, table: &Table, lattice: &Lattice) -> bool {
+    let rings = [1.0, 1.7, 2.4].into_iter().flat_map(|cells| lattice::ring(&lattice.shape, cells));
+    let nearby: Vec<Colour> =
+        colours(image, lattice, rings).into_iter().filter(|&colour| table.shows(colour)).collect();
+    let usual = raster::median_colour(&nearby);
+    let is_patterned = share(&nearby, |colour| raster::difference(colour, usual) > 2 * TABLE_COLOUR) > 0.25;
+    let comes_again = |own| share(&nearby, |other| raster::difference(own, other) <= TABLE_COLOUR) > 0.04;
+    lattice.misfit <= SHARP_MISFIT && !(is_patterned && share(&colours_inside(image, lattice), comes_again) > 0.7)
 }
 
 /// The best reading of each place, unless another shape there is nearly as good.

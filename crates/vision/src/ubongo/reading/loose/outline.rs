@@ -40,7 +40,7 @@ const LEAST_QUALITY: f32 = 0.52;
 /// A blob, and the view and ground in which it was found.
 pub(super) struct Outline<'a> {
     pub points: Vec<Point2<f64>>,
-    level: u8,
+    pub level: u8,
     view: &'a Image,
     ground: Option<Colour>,
 }
@@ -92,7 +92,7 @@ pub(super) fn read(outline: &Outline, plane_from_pixel: &Homography) -> Result<V
         let points: Vec<Point2<f64>> = outline.points.iter().copied().step_by(outline.points.len() / 80 + 1).collect();
         let misfit = lattice.clone().fitted_to(&points)?.misfit;
         (misfit <= if outline.level > FAINT_LEVEL { MOST_MISFIT } else { MOST_FAINT_MISFIT })
-            .then_some((fit.support, lattice))
+            .then_some((fit.support, Lattice { misfit, ..lattice }))
     };
     let mut fits: Vec<Fit> = fits.filter(is_tile).collect();
     fits.sort_by(|a, b| a.tile().cmp(&b.tile()).then(b.support.total_cmp(&a.support)));

@@ -14,6 +14,8 @@ const MOST_COLOURS: usize = 6;
 const LEAST_SHARE: f32 = 0.04;
 /// Levels by which a sample may differ from a colour and count towards it.
 const ALIKE: u8 = 26;
+/// Levels by which a colour may lie off the line of the table's.
+pub(super) const TABLE_COLOUR: u8 = 12;
 /// What the table becomes in [`Table::removed_from`].
 pub(super) const NEUTRAL: Colour = [128; 3];
 
@@ -47,11 +49,10 @@ impl Table {
         remainder.map(|level| (level + f32::from(NEUTRAL[0])) as u8).into()
     }
 
-    /// Levels by which `colour` differs from the nearest that the table has.
-    pub fn distance_to(&self, colour: Colour) -> u8 {
-        let nearest_common =
-            self.colours.iter().map(|&other| difference(colour, other).saturating_sub(ALIKE / 2)).min();
-        difference(self.remainder(colour), NEUTRAL).min(nearest_common.unwrap_or(u8::MAX))
+    /// Whether `colour` is one that the table has.
+    pub fn shows(&self, colour: Colour) -> bool {
+        self.colours.iter().any(|&other| difference(colour, other) < ALIKE)
+            || difference(self.remainder(colour), NEUTRAL) <= TABLE_COLOUR
     }
 
     /// The picture with the table made plain grey.
