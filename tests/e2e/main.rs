@@ -7,6 +7,7 @@ mod game_log;
 mod guards;
 mod live_camera;
 mod media;
+mod monuments;
 mod photo_kinds;
 mod program;
 mod referee;

@@ -13,6 +13,7 @@ use tableref_vision::uggtect::{Monument, Seen, Sighting, Watcher};
 
 use super::sitting::Sitting;
 use crate::frames::Follower;
+use crate::live::rejudge;
 use crate::replay::{self, Announcer, Call, Outcome, Player, Replay, Scored};
 use crate::report::Report;
 use crate::{files, save};
@@ -27,11 +28,11 @@ const TEAM_SIZE: usize = 2;
 #[command(after_help = "Examples:\n  tableref replay uggtect game.mp4 --deck cards\n  \
                         tableref replay uggtect game.mp4 --deck cards --camera camera.toml --pictures calls")]
 pub struct ReplayUggtect {
-    /// The recorded game
+    /// The recorded game: a video, or the log of a game played with --record
     video: PathBuf,
-    /// The folder of cards that were played with
+    /// The folder of cards that were played with. A video needs it; a log has its own
     #[arg(long, value_name = "FOLDER")]
-    deck: PathBuf,
+    deck: Option<PathBuf>,
     #[command(flatten)]
     sitting: Sitting,
     /// Write a picture of each call and each near miss into this folder
@@ -41,8 +42,14 @@ pub struct ReplayUggtect {
 
 impl ReplayUggtect {
     pub fn run(self, json: bool) -> Result<Report> {
+        if rejudge::is_log(&self.video) {
+            return rejudge::run(&self.video);
+        }
         let parts = self.sitting.parts()?;
-        let deck = files::read_deck(&self.deck, &parts)?;
+        let deck = files::read_deck(
+            &self.deck.context("a video needs --deck FOLDER, with the cards that were played")?,
+            &parts,
+        )?;
         let replay = Replay::open(&self.video, json)?;
         if let Some(folder) = &self.pictures {
             std::fs::create_dir_all(folder)

@@ -16,7 +16,9 @@ use super::study::Study;
 const VALID_MARGIN: f32 = 10.0;
 /// Score by which the best scene must beat every right one, for the monument to be wrong.
 const INVALID_MARGIN: f32 = 34.0;
-/// The same for a best scene that may be a wrong reading.
+/// Score by which a scene with a part between fine and flaw must beat one with none.
+const BORDER_MARGIN: f32 = 20.0;
+/// The same as `INVALID_MARGIN`, for a best scene that may be a wrong reading.
 const SHAKY_MARGIN: f32 = 200.0;
 /// Share of a part's outline that must lie on edges for it to be blamed at the usual margin.
 const CLEAR_OUTLINE: f32 = 0.68;
@@ -39,6 +41,8 @@ pub struct Question<'a> {
     pub parts: &'a [Part],
     pub card: &'a Card,
     pub tolerance: &'a Tolerance,
+    /// Whether another photo can be asked for. In a recording it cannot, so there a right scene need only be the best.
+    pub can_ask_again: bool,
 }
 
 impl Question<'_> {
@@ -66,7 +70,12 @@ impl Question<'_> {
             if let Some(doubt) = obstacle(study, &monument, self.card, &comparison, is_right, right.first()) {
                 (Vec::new(), vec![doubt])
             } else if is_right {
-                let borderline = comparison.borderline.iter().cloned().map(Doubt::Borderline);
+                // A part is on the border only if the picture rules out that it is fine.
+                let mut plausible = near.iter().take_while(|(score, _)| *score > near[0].0 - BORDER_MARGIN);
+                let may_be_fine = plausible.any(|(_, scene)| {
+                    self.comparison(study, scene).borderline.is_empty() && self.shape_flaws(study, scene).is_empty()
+                });
+                let borderline = comparison.borderline.iter().filter(|_| !may_be_fine).cloned().map(Doubt::Borderline);
                 with_slab_side(
                     &monument,
                     &comparison,
@@ -147,7 +156,8 @@ impl Question<'_> {
         };
         for (rival_score, rival) in near.iter().copied().chain(flawed) {
             // A part that is not on the card must earn its cost before it raises a doubt.
-            let margin = if rival.pieces.len() > right.pieces.len() { 0.0 } else { VALID_MARGIN };
+            let margin =
+                if rival.pieces.len() > right.pieces.len() || !self.can_ask_again { 0.0 } else { VALID_MARGIN };
             if rival_score > score - margin && differs(rival) {
                 for flaw in self.shape_flaws(study, rival) {
                     let at_fault = flaw
@@ -205,7 +215,7 @@ fn margin_to_accuse(study: &Study, comparison: &Comparison) -> f32 {
     let is_plain =
         |flaw: &Flaw| flaw.kind == FlawKind::Missing || flaw.parts.iter().filter_map(|one| one.found).all(is_clear);
     match (study.floats(), study.fit().free_camera) {
-        (true, Some(_)) => f32::INFINITY,
+        (true, Some(_)) if !study.fits_closely() => f32::INFINITY,
         (false, _) if comparison.flaws.iter().any(is_plain) => INVALID_MARGIN,
         _ => SHAKY_MARGIN,
     }

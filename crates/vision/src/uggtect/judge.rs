@@ -38,7 +38,10 @@ pub fn judge_views(views: &[(&Image, Setup)], parts: &[Part], card: &Card, stage
     let (kit, mut assessments) = (Kit::new(parts), Vec::new());
     for (index, (photo, setup)) in views.iter().enumerate() {
         if let Some(mut study) = Study::of(photo, &kit, setup, stages)? {
-            assessments.push((index, Question { parts, card, tolerance: &setup.tolerance }.assess(&mut study)));
+            assessments.push((
+                index,
+                Question { parts, card, tolerance: &setup.tolerance, can_ask_again: true }.assess(&mut study),
+            ));
         }
     }
     Ok(Judgement::of(assessments, parts))

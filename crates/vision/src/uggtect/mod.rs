@@ -8,6 +8,7 @@ mod hand;
 mod judge;
 mod kit;
 mod locate;
+mod loose;
 mod measure;
 mod monument;
 mod obstacle;

@@ -12,7 +12,7 @@ use super::study::Study;
 /// A part's size is off if it differs by this share of the kit's thickness, and resizing gains this score.
 const WRONG_SIZE: (f64, f32) = (0.14, 12.0);
 /// The set's sizes are off if this many parts' are, and resizing raises the monument's score by this factor.
-const WRONG_SET: (usize, f32) = (2, 1.25);
+const WRONG_SET: (usize, f32) = (2, 1.095);
 
 /// `expected` is the card as it would stand there, if the scene differs from it.
 pub fn obstacle(
@@ -36,7 +36,8 @@ pub fn obstacle(
         }
     }
     // A spare part or two may be all that was found of a monument that is out of the picture.
-    let is_sparse = 2 * monument.parts.len() < card.placements.len();
+    let missing = comparison.flaws.iter().filter(|flaw| flaw.kind == FlawKind::Missing).count();
+    let is_sparse = 2 * missing > card.placements.len();
     wrong_size(study).or((!monument.fits_well()).then_some(Doubt::PoorFit)).or(is_sparse.then_some(Doubt::Nothing))
 }
 

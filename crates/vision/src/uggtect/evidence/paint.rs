@@ -18,7 +18,9 @@ const NEUTRAL_TINT: [f32; 2] = [0.07, 0.17];
 /// Share of the table's tint that it throws on the side of a white part.
 const TABLE_BOUNCE: f32 = 0.5;
 /// Half the range of levels that one side of a slab shows, out of shadow.
-const SLAB_SPREAD: f32 = 0.14;
+const SHADE_SPREAD: f32 = 0.14;
+/// Levels below the picture's brightest that a slab may have.
+const SHADES: [f32; 5] = [-0.1, -0.35, -0.6, -0.85, -1.15];
 /// Measured paint with less saturation than this is white, grey or black.
 const LEAST_HUED_SATURATION: f32 = 0.25;
 
@@ -170,14 +172,11 @@ impl Paint {
         }
     }
 
-    /// The same paint, of one shade only.
-    pub fn at_level(&self, level: f32) -> Self {
-        match *self {
-            Self::Neutral { tints, bounce, .. } => {
-                Self::Neutral { tints, bounce, levels: [level - SLAB_SPREAD, level + SLAB_SPREAD] }
-            }
-            other => other,
-        }
+    /// Each shade that a grey may be, from light to dark. Other paints have none.
+    pub fn shades(&self, light: &Light) -> Vec<Self> {
+        let Self::Neutral { tints, bounce, .. } = *self else { return Vec::new() };
+        let levels = SHADES.map(|shade| [-SHADE_SPREAD, SHADE_SPREAD].map(|spread| light.bright + shade + spread));
+        levels.map(|levels| Self::Neutral { tints, bounce, levels }).into()
     }
 
     pub fn is_neutral(&self) -> bool {

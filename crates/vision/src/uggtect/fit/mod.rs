@@ -16,6 +16,8 @@ mod scene;
 mod search;
 mod silhouette;
 mod sprite;
+#[cfg(test)]
+mod tests;
 mod touching;
 
 pub use glance::glance;
@@ -26,7 +28,7 @@ pub use pinhole::{FreeCamera, Pinhole};
 pub use pool::{Grids, Pool};
 pub use propose::Stage;
 pub use refine::{refine_camera, refine_scene};
-pub use resize::resize;
+pub use resize::{Resized, resize};
 pub use scene::{Layout, PART_COST, Scene, middle};
 pub use search::{Readings, best_addition, carried, first_scene, further_proposals, improve, stand};
 pub use sprite::Sprite;

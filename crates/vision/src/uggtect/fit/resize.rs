@@ -58,7 +58,7 @@ pub fn resize(fit: Fit, camera: &Pinhole, start: &Piece, in_front: &[&Silhouette
         }
         match like.shape {
             PartShape::Slab => add(Vector6::b(), like.size.z - size.z, THICKNESS_BELIEF),
-            PartShape::Cylinder | PartShape::Column if like.size.x == like.size.y => {
+            PartShape::Cylinder | PartShape::Column if (like.size.x - like.size.y).abs() < 0.1 => {
                 add(Vector6::w() - Vector6::a(), size.y - size.x, SAME_SIDES)
             }
             _ => {}

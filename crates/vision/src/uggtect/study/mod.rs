@@ -199,7 +199,11 @@ impl<'a> Study<'a> {
 
     /// Whether the best scene floats or fits badly.
     fn is_shaky(&self) -> bool {
-        self.floats() || Sight::mean_outline(self.monument_sights().iter().map(|(_, sight)| sight)) < WELL_FITTED
+        self.floats() || !self.fits_closely()
+    }
+
+    pub fn fits_closely(&self) -> bool {
+        Sight::mean_outline(self.monument_sights().iter().map(|(_, sight)| sight)) >= WELL_FITTED
     }
 
     /// Whether a part of the best scene's monument has nothing under it.

@@ -9,8 +9,6 @@ use crate::uggtect::sight::Sight;
 const TEACHES_PAINT: (f32, usize) = (0.55, 120);
 /// A slab with this share of its outline on edges needs no second look.
 const CLEAR_SLAB: f32 = 0.72;
-/// Levels below the picture's brightest at which a slab is looked for.
-const SLAB_SHADES: [f32; 5] = [-0.1, -0.35, -0.6, -0.85, -1.15];
 
 impl Study<'_> {
     /// A slab on a pale or checked table hardly shows as "any grey", but it does as one shade. If the monument has
@@ -19,18 +17,15 @@ impl Study<'_> {
         let Some(kind) = self.kit.kinds.iter().position(|kind| kind.is_slab()) else { return false };
         let (paint, before) = (self.kit.kinds[kind].paint, self.readings.best().clone());
         let sights = self.monument_sights();
-        if sights.is_empty()
-            || !self.evidence.paints[paint].is_neutral()
-            || sights.iter().any(|(piece, sight)| piece.kind == kind && sight.outline >= CLEAR_SLAB)
-        {
+        if sights.is_empty() || sights.iter().any(|(piece, sight)| piece.kind == kind && sight.outline >= CLEAR_SLAB) {
             return false;
         }
         let (light, through) = (self.evidence.palette.light(), self.monument_middle().unwrap_or(self.expected));
         let (earlier, any_grey) = (self.evidence.paints.clone(), self.kit.expected_paints(&light)[paint]);
         let mut paints = earlier.clone();
         let mut found = Vec::new();
-        for shade in SLAB_SHADES {
-            paints[paint] = any_grey.at_level(light.bright + shade);
+        for shade in any_grey.shades(&light) {
+            paints[paint] = shade;
             self.evidence.repaint(&paints);
             found.extend(
                 best_addition(self.fit(), &self.grids, &before, kind, through).map(|best| (best, paints[paint])),

@@ -3,7 +3,7 @@
 use tableref_referee::uggtect::{Card, FlawKind, Part, Placement, Tolerance, compare};
 
 use super::Seen;
-use crate::uggtect::assess::Question;
+use crate::uggtect::assess::{Assessment, Question};
 use crate::uggtect::monument::placements;
 use crate::uggtect::study::Study;
 
@@ -29,7 +29,7 @@ fn height_misfit(parts: &[Part], card: &Card, found: &[Placement], tolerance: &T
 }
 
 /// The cards that differ least from a study's best scene, each with its count of flaws.
-pub fn nearest_cards(study: &Study, parts: &[Part], deck: &[Card], tolerance: &Tolerance) -> Vec<(usize, usize)> {
+fn nearest_cards(study: &Study, parts: &[Part], deck: &[Card], tolerance: &Tolerance) -> Vec<(usize, usize)> {
     let found = placements(study.fit(), study.best());
     let mut shortlist: Vec<_> =
         deck.iter().map(|card| height_misfit(parts, card, &found, tolerance)).zip(0..).collect();
@@ -46,29 +46,28 @@ pub fn nearest_cards(study: &Study, parts: &[Part], deck: &[Card], tolerance: &T
     nearest
 }
 
-pub fn match_deck(study: &mut Study, parts: &[Part], deck: &[Card], tolerance: &Tolerance) -> Option<Seen> {
-    let mut near_miss = None;
-    for (card, _) in nearest_cards(study, parts, deck, tolerance)
-        .into_iter()
-        .filter(|&(_, flaws)| flaws <= MOST_FLAWS)
-        .take(MOST_ASSESSED)
-    {
-        let assessment = Question { parts, card: &deck[card], tolerance }.assess(study);
-        match (&assessment.flaws[..], assessment.doubts.is_empty()) {
-            ([], true) => return Some(Seen::Finished { card, monument: assessment.monument }),
-            // With a part missing, it is only not finished yet.
-            ([flaw], _) | ([flaw, _], _)
-                if assessment.flaws.iter().all(|other| other.kind != FlawKind::Missing)
-                    && (assessment.flaws.len() == 1 || flaw.kind == FlawKind::Mirrored) =>
-            {
-                near_miss.get_or_insert(Seen::NearMiss {
-                    card,
-                    flaws: assessment.flaws,
-                    monument: assessment.monument,
-                });
-            }
+pub enum Match {
+    Sure(Seen),
+    /// A card is near, and another frame may tell.
+    InDoubt,
+    None,
+}
+
+pub fn match_deck(study: &mut Study, parts: &[Part], deck: &[Card], tolerance: &Tolerance) -> Match {
+    let mut outcome = Match::None;
+    let near = nearest_cards(study, parts, deck, tolerance).into_iter().filter(|&(_, flaws)| flaws <= MOST_FLAWS);
+    for (card, _) in near.take(MOST_ASSESSED) {
+        let Assessment { monument, flaws, doubts, .. } =
+            Question { parts, card: &deck[card], tolerance, can_ask_again: false }.assess(study);
+        // With a part missing, it is only not finished yet.
+        let mut mends = flaws.iter().filter(|flaw| flaw.kind != FlawKind::Mirrored);
+        let is_near_miss = mends.clone().count() <= 1 && mends.all(|flaw| flaw.kind != FlawKind::Missing);
+        match (flaws.is_empty(), doubts.is_empty(), &outcome) {
+            (true, true, _) => return Match::Sure(Seen::Finished { card, monument }),
+            (true, false, Match::None) => outcome = Match::InDoubt,
+            (false, _, Match::None) if is_near_miss => outcome = Match::Sure(Seen::NearMiss { card, flaws, monument }),
             _ => {}
         }
     }
-    near_miss
+    outcome
 }

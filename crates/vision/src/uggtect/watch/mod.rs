@@ -13,6 +13,7 @@ use super::outlook::Outlook;
 use super::study::Study;
 use super::{Monument, Setup, viewpoint};
 use crate::{Camera, Image, Result, Stages};
+use matching::{Match, match_deck};
 use motion::{Motion, Region};
 
 const MOST_SEATS: usize = 2;
@@ -20,6 +21,8 @@ const MOST_SEATS: usize = 2;
 const SETTLING: f64 = 0.55;
 /// Seconds after which it is studied although something beside it still moves.
 const PATIENCE: f64 = 2.5;
+/// Seconds between, and most, further studies of a monument in doubt. Each frame has other noise.
+const RETRIES: (f64, usize) = (0.35, 3);
 /// Area that may move in a still seat, and that must be new for another study, in squares of a part's thickness.
 const STIRRING: f64 = 0.5;
 const NEWS: f64 = 0.8;
@@ -72,6 +75,16 @@ struct Seat {
     outlook: Outlook,
     /// On the table, in the outlook's frame.
     point: Point3<f64>,
+    retry: Option<Retry>,
+}
+
+/// A monument that was left in doubt, and is to be studied again although it has not changed.
+#[derive(Clone, Copy)]
+struct Retry {
+    due: f64,
+    /// When it came to rest.
+    since: f64,
+    done: usize,
 }
 
 /// Watches one or two teams build.
@@ -127,9 +140,12 @@ impl Watcher {
         }
         let mut sightings = Vec::new();
         if !self.deck.is_empty() {
-            for pixel in self.seats() {
-                if let Some(since) = self.settled_since(pixel) {
-                    self.look_at(picture, pixel, since, &mut sightings)?;
+            for (seat, pixel) in self.seats().into_iter().enumerate() {
+                let is_still = self.is_still(pixel);
+                let retry = self.seats[seat].retry.take_if(|retry| retry.due <= time).filter(|_| is_still);
+                let changed = self.settled_since(pixel).map(|since| (since, 0));
+                if let Some((since, retries)) = changed.or(retry.map(|retry| (retry.since, retry.done + 1))) {
+                    self.look_at(picture, pixel, (since, retries), &mut sightings)?;
                 }
             }
             self.look_for_teams(picture, &mut sightings)?;
@@ -198,7 +214,7 @@ impl Watcher {
             let foot = spot.pixel + Vector2::y() * self.kit.thickness * self.pixels_per_mm(spot.pixel);
             let is_known = self.seats().into_iter().any(|seat| self.region(seat, SURROUNDINGS).holds(&foot));
             match self.settled_since(foot).filter(|_| !is_known) {
-                Some(since) => self.look_at(picture, foot, since, sightings)?,
+                Some(since) => self.look_at(picture, foot, (since, 0), sightings)?,
                 None if !self.is_still(foot) => waiting.push(self.region(foot, CORE)),
                 None => {}
             }
@@ -212,7 +228,7 @@ impl Watcher {
         &mut self,
         picture: &Image,
         pixel: Point2<f64>,
-        since: f64,
+        (since, retries): (f64, usize),
         sightings: &mut Vec<Sighting>,
     ) -> Result<()> {
         let core = self.region(pixel, CORE);
@@ -228,10 +244,10 @@ impl Watcher {
         if known.is_some() {
             study = study.finish(picture, &stages)?.or_with_camera_moved(picture, Some(pixel), &stages)?;
         }
-        if !study.is_convincing() {
+        if !study.is_convincing() || !study.has_a_stack() {
             return Ok(());
         }
-        let seen = matching::match_deck(&mut study, &self.parts, &self.deck, &self.setup.tolerance);
+        let outcome = match_deck(&mut study, &self.parts, &self.deck, &self.setup.tolerance);
         let (outlook, stood) = (study.outlook(study.best()), Monument::of(&study, study.best()).seat());
         let Some(point) = outlook.point_at(stood, 0.0) else { return Ok(()) };
 
@@ -239,15 +255,19 @@ impl Watcher {
             self.seats.len() == MOST_SEATS || self.region(self.seats()[seat], SURROUNDINGS).holds(&stood)
         };
         let seat = self.nearest_seat(stood).filter(is_theirs).unwrap_or(self.seats.len());
+        let is_worth_retrying = matches!(outcome, Match::InDoubt) && retries < RETRIES.1;
+        let retry = is_worth_retrying.then_some(Retry { due: self.now + RETRIES.0, since, done: retries });
         if seat == self.seats.len() {
-            self.seats.push(Seat { outlook, point });
+            self.seats.push(Seat { outlook, point, retry });
             sightings.push(Sighting { time: since, seat, seen: Seen::Seated });
         } else {
-            self.seats[seat] = Seat { outlook, point };
+            self.seats[seat] = Seat { outlook, point, retry };
         }
         let core = self.region(stood, CORE);
         self.motion.mark_studied(|pixel| core.holds(pixel));
-        sightings.extend(seen.map(|seen| Sighting { time: since, seat, seen }));
+        if let Match::Sure(seen) = outcome {
+            sightings.push(Sighting { time: since, seat, seen });
+        }
         Ok(())
     }
 }

@@ -12,7 +12,7 @@ const SAMPLES: usize = 3;
 /// A channel has changed if it differs by this many grey levels plus this share of its value.
 const CHANGE: (f32, f32) = (10.0, 0.1);
 /// The camera has moved if this share of the cells with an edge change at once. Hands change fewer.
-const SHAKEN_SHARE: f32 = 0.55;
+const SHAKEN_SHARE: f32 = 0.7;
 
 type Colour = [f32; 3];
 
@@ -69,18 +69,21 @@ impl Motion {
             quantile(&mut ratios, 0.5).unwrap_or(1.0)
         });
         let relit = |colour: Colour| [0, 1, 2].map(|channel| (colour[channel] * gain[channel]).min(255.0));
-        let (mut edges, mut changed_edges, mut left) = (0, 0, None);
+        let (mut edges, mut moved_edges, mut left) = (0, 0, None);
         for (cell, &now) in cells.values.iter_mut().zip(&self.colours) {
             (cell.settled, cell.studied) = (relit(cell.settled), relit(cell.studied));
-            let has_edge = left.replace(cell.settled).is_some_and(|left| differ(left, cell.settled));
             let has_changed = differ(cell.settled, now);
-            edges += usize::from(has_edge);
-            changed_edges += usize::from(has_edge && has_changed);
+            if let Some((_, left_changed)) =
+                left.replace((cell.settled, has_changed)).filter(|(left, _)| differ(*left, cell.settled))
+            {
+                edges += 1;
+                moved_edges += usize::from(has_changed || left_changed);
+            }
             if has_changed {
                 (cell.settled, cell.changed_at) = (now, time);
             }
         }
-        changed_edges > width && changed_edges as f32 > SHAKEN_SHARE * edges as f32
+        moved_edges > width && moved_edges as f32 > SHAKEN_SHARE * edges as f32
     }
 
     fn sample(&mut self, picture: &Image, width: usize, height: usize) {
@@ -135,5 +138,43 @@ impl Motion {
             }
         }
         self.cells = Some(cells);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const EVERYWHERE: Region = Region { low: Point2::new(0.0, 0.0), high: Point2::new(400.0, 200.0) };
+
+    fn checked_table(shift: usize, light: f32) -> Image {
+        let mut table = Image::new(400, 200);
+        for (index, pixel) in table.pixels_mut().iter_mut().enumerate() {
+            let is_pale = ((index % 400 + shift) / 20 + index / 400 / 20).is_multiple_of(2);
+            *pixel = [(light * if is_pale { 200.0 } else { 90.0 }) as u8; 3];
+        }
+        table
+    }
+
+    #[test]
+    fn drifting_light_is_no_change_and_a_part_is() {
+        let mut motion = Motion::default();
+        motion.step(0.0, &checked_table(0, 1.0));
+        motion.mark_studied(|_| true);
+        let mut dimmer = checked_table(0, 0.7);
+        assert!(!motion.step(1.0, &dimmer));
+        assert_eq!(motion.news(&EVERYWHERE), []);
+        (0..100).for_each(|index| dimmer.pixels_mut()[(50 + index / 10) * 400 + 100 + index % 10] = [0, 0, 255]);
+        assert!(!motion.step(2.0, &dimmer));
+        assert_eq!(motion.area_changed(&EVERYWHERE, 1.5), 100.0);
+    }
+
+    #[test]
+    fn a_knocked_camera_is_noticed() {
+        let mut motion = Motion::default();
+        motion.step(0.0, &checked_table(0, 1.0));
+        assert!(motion.step(0.2, &checked_table(6, 1.0)));
+        assert!(!motion.step(0.4, &checked_table(6, 1.0)));
+        assert!(motion.step(0.6, &checked_table(0, 1.0)));
     }
 }
