@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::measure::{Table, memory_rows, peak_megabytes};
+use crate::measure::{Table, count_calls, memory_rows, peak_megabytes};
 use crate::media::Scratch;
 use crate::program::fixture;
 use crate::referee::Referee;
@@ -44,7 +44,7 @@ pub fn four_boards(table: &mut Table) {
         peak_megabytes(process).unwrap()
     });
     let share = (processor_seconds(process) - used_before) / start.elapsed().as_secs_f64();
-    let calls = referee.game()["calls"].as_array().map_or(0, Vec::len);
+    let calls = count_calls(&referee.game());
     assert!(calls > 0, "the game was not followed");
     // A program that cannot keep up uses nearly all of its core.
     table.row("live, 1080p, four boards", share, 0.9, "of one core", &format!("{calls} calls"));

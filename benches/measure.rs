@@ -1,9 +1,11 @@
 //! Clocks and gauges, and the table that their readings go into.
 
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
-use crate::program::command;
+use serde_json::Value;
+
+use crate::program::tableref;
 
 #[derive(Default)]
 pub struct Table {
@@ -31,23 +33,28 @@ pub fn seconds(runs: usize, mut work: impl FnMut()) -> f64 {
     times[runs / 2]
 }
 
-/// Only a run that ends well counts: for a verdict that means "valid", and for a replay that a game was found.
-fn succeed(command: &mut Command) {
-    let output = command.stdin(Stdio::null()).output().expect("the program starts");
-    assert!(output.status.success(), "{command:?} gave {output:?}");
-}
-
 pub fn ffmpeg_seconds(input: &[&str]) -> f64 {
-    seconds(3, || succeed(Command::new("ffmpeg").args(input).args(["-f", "null", "-"])))
+    seconds(3, || {
+        let output =
+            Command::new("ffmpeg").args(input).args(["-f", "null", "-"]).output().expect("ffmpeg is installed");
+        assert!(output.status.success(), "{output:?}");
+    })
 }
 
-/// Without the start-up, which is nearly all the loading of OpenCV's libraries.
-pub fn program_seconds(runs: usize, arguments: &[&str]) -> f64 {
-    seconds(runs, || succeed(command().args(arguments))) - start_up_seconds()
+/// The time without the start-up, and the answer, which shows that the work was really done.
+pub fn program_seconds(runs: usize, arguments: &[&str]) -> (f64, Value) {
+    let mut answer = Value::Null;
+    let whole = seconds(runs, || answer = tableref(arguments.iter().chain(&["--json"])).json());
+    (whole - start_up_seconds(), answer)
 }
 
+/// Nearly all of it is the loading of OpenCV's libraries.
 pub fn start_up_seconds() -> f64 {
-    seconds(5, || succeed(command().arg("--version")))
+    seconds(5, || assert_eq!(tableref(["--version"]).status, 0))
+}
+
+pub fn count_calls(game: &Value) -> usize {
+    game["calls"].as_array().map_or(0, Vec::len)
 }
 
 /// The most memory that a running process has held.
@@ -60,7 +67,10 @@ pub fn peak_megabytes(process: u32) -> Option<f64> {
 
 #[cfg(target_os = "linux")]
 pub fn program_megabytes(arguments: &[&str]) -> f64 {
-    let mut child = command().args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    use std::process::Stdio;
+
+    let mut child =
+        crate::program::command().args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     let mut peak = f64::NAN;
     while let Some(megabytes) = peak_megabytes(child.id()) {
         peak = megabytes;

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::measure::{Table, ffmpeg_seconds, program_seconds, start_up_seconds};
+use crate::measure::{Table, count_calls, ffmpeg_seconds, program_seconds, start_up_seconds};
 use crate::media::Scratch;
 use crate::program::{fixture, tableref};
 
@@ -33,8 +33,14 @@ pub fn verdicts(table: &mut Table) {
         ("monument verdict", 80.0, &format!("{monument} --camera fixtures/uggtect/roof.camera.toml")),
         ("monument verdict with no camera file", 300.0, monument),
     ] {
-        let seconds = program_seconds(9, &command.split(' ').collect::<Vec<_>>());
-        table.row(work, seconds / decode, most, "JPEG decodes", &format!("{:.0} ms", seconds * 1e3));
+        let (seconds, answer) = program_seconds(9, &command.split(' ').collect::<Vec<_>>());
+        table.row(
+            work,
+            seconds / decode,
+            most,
+            "JPEG decodes",
+            &format!("{:.0} ms, {}", seconds * 1e3, answer["verdict"]),
+        );
     }
 }
 
@@ -46,8 +52,14 @@ pub fn replays(table: &mut Table) {
         ("replay of Ubongo", &ubongo, replay_ubongo(&ubongo)),
         ("replay of Ugg-Tect", &uggtect, replay_uggtect(&uggtect, DECK)),
     ] {
-        let (replay, decode) = (program_seconds(3, &arguments), ffmpeg_seconds(&["-i", video]));
-        table.row(work, replay / decode, 2.0, "x decoding", &format!("{replay:.2} s and {decode:.2} s"));
+        let ((replay, game), decode) = (program_seconds(3, &arguments), ffmpeg_seconds(&["-i", video]));
+        table.row(
+            work,
+            replay / decode,
+            2.0,
+            "x decoding",
+            &format!("{replay:.2} s and {decode:.2} s, {} calls", count_calls(&game)),
+        );
     }
 }
 
@@ -69,7 +81,7 @@ pub fn larger_deck(table: &mut Table) {
         large.write(&format!("{number}.toml"), card);
     }
     let video = fixture(UGGTECT_GAME);
-    let [small, large] = [DECK, &large.path("")].map(|deck| program_seconds(3, &replay_uggtect(&video, deck)));
+    let [small, large] = [DECK, &large.path("")].map(|deck| program_seconds(3, &replay_uggtect(&video, deck)).0);
     table.row("replay with ten times the cards", large / small, 2.0, "x", &format!("{small:.2} s and {large:.2} s"));
 }
 
