@@ -6,7 +6,7 @@
 use ndarray::Array2;
 use tableref_referee::ubongo::{Cell, Shape};
 
-use super::flat::{Colour, Map, Means, picture};
+use super::flat::{Colour, Flat, Map, Means, picture};
 use super::scene::{CELL, Scene};
 use crate::Stages;
 
@@ -19,10 +19,14 @@ const HIDING_SHARE: f32 = 0.3;
 
 /// The cells that a smooth path leads to.
 pub fn hidden_cells(scene: &Scene, area: &Shape, stages: &Stages) -> Vec<Cell> {
-    let fences = Means::of(&scene.smooth.steepness().mapv(|steepness| f32::from(steepness > FENCE)));
-    let reached = flood(&fences, scene.window.dim());
+    let reached = reached_from_outside(&scene.smooth);
     stages.show("cover-reached-from-outside", || Ok(picture(&reached.mapv(Colour::repeat))));
     cells_under(scene, area, &reached)
+}
+
+/// 1 along the middle of every smooth path from the rim of a picture on the soft log scale.
+pub fn reached_from_outside(smooth: &Flat) -> Map {
+    flood(&Means::of(&smooth.steepness().mapv(|steepness| f32::from(steepness > FENCE))), smooth.window.dim())
 }
 
 /// The cells that are joined to the outside by anything that lies on the board, such as a patterned sleeve. Tiles

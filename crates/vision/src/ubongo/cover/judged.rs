@@ -37,8 +37,8 @@ impl JudgedBoard {
         let cut_off = puzzle.area.cells().iter().copied().filter(|cell| !view.shows(*cell)).collect();
         let sight = sight::read(scene, &puzzle.area, puzzle.rows_for(die), cut_off, stages);
         let in_view: Vec<&Cell> = puzzle.area.cells().iter().filter(|cell| !sight.hidden.contains(cell)).collect();
-        let looks_covered =
-            in_view.len() >= LEAST_IN_VIEW && in_view.iter().all(|cell| odds::covered(scene, **cell) > 0.0);
+        let looks_covered = in_view.len() >= LEAST_IN_VIEW
+            && in_view.iter().all(|cell| odds::covered(scene, &puzzle.area, **cell) > 0.0);
         Self { looks_covered, ..Self::from_sight(sight, view.pixel_from_cell, puzzle, die) }
     }
 
@@ -54,6 +54,20 @@ impl JudgedBoard {
             ruling: CoverRuling::unsure(doubt),
             ..Self::from_sight(CoverSight::default(), pixel_from_cell, puzzle, None)
         }
+    }
+
+    /// The same ruling, on a board whose pictures were read.
+    pub(crate) fn with_puzzle(self, puzzle: Puzzle) -> Self {
+        Self { puzzle: Some(puzzle), ..self }
+    }
+
+    /// Whether a pixel is so near to the area that it must be on the same board.
+    pub(crate) fn is_near(&self, pixel: Point2<f64>) -> bool {
+        super::align::holds(
+            &[Point2::origin(), size_of(&self.area).into()],
+            self.pixel_from_cell.inverse().apply(pixel),
+            1.0,
+        )
     }
 
     /// The pixel in the middle of the area.
@@ -157,7 +171,7 @@ impl View {
     }
 }
 
-fn middle((x, y): Cell) -> Point2<f64> {
+pub fn middle((x, y): Cell) -> Point2<f64> {
     Point2::new(f64::from(x) + 0.5, f64::from(y) + 0.5)
 }
 

@@ -5,6 +5,7 @@ macro_rules! dump {
 }
 
 mod align;
+mod alone;
 mod flat;
 mod hand;
 mod judged;
@@ -33,7 +34,7 @@ pub fn judge_photo(photo: &Image, empty: Option<&Image>, die: Option<u8>, stages
             let boards = find_boards(empty, stages)?.read;
             boards.iter().map(|board| judge_again(photo, empty, board, die, stages)).collect::<Result<_>>()?
         }
-        None => Vec::new(),
+        None => alone::judge(photo, die, stages)?,
     };
     judged.sort_by_key(|board| std::cmp::Reverse(board.tiles()));
     Ok(judged)

@@ -1,13 +1,17 @@
 //! From pixels to the lattice: the odds that each cell is covered, and that each side of a cell is a seam.
 //! All odds are natural logarithms.
 
-use tableref_referee::ubongo::Cell;
+use tableref_referee::ubongo::{Cell, Shape};
 
-use super::flat::{Colour, ramp};
-use super::scene::{CELL, Scene};
+use super::flat::{Colour, quantile, ramp};
+use super::scene::{CELL, Scene, neighbours};
 
 /// The most that one cue may say.
 const SURE: f32 = 6.0;
+/// The odds against a tile on a cell that looks bare. It may be a white one.
+const BARE: f32 = 2.5;
+/// New steepness just inside the outline that noise can give, and that only a tile's border can.
+const BORDERED: [f32; 2] = [0.08, 0.2];
 /// Pixels by which a tile's edge may be off its lattice line.
 const LOOSE: i32 = 5;
 /// Vacant shares of a cell's middle: surely a tile, even odds, surely none. A tile may be partly white, or of the
@@ -17,6 +21,11 @@ const VACANCY: [f32; 3] = [0.5, 0.78, 0.95];
 const LINE_NOISE: f32 = 0.06;
 /// A line this many times as clear as the tiles' own drawing is as likely a seam as not.
 const EVEN_LINE: f32 = 0.7;
+/// A drawing rougher than this has bold stripes, any of which may lie along the lattice.
+const STRIPES: f32 = 0.35;
+const STRIPE_WEIGHT: f32 = 2.0;
+/// Roughness in the middle of a cell of the area that a neighbour's edge can give, and that only a drawing can.
+const DRAWN_ON: [f32; 2] = [0.25, 0.55];
 /// Odds for each factor of e in a line's clarity, and their limits: a drawing can have a straight line too.
 const LINE_WEIGHT: f32 = 3.0;
 const LINE_ODDS: [f32; 2] = [-4.0, 4.0];
@@ -26,16 +35,42 @@ const COLOUR_ODDS: [f32; 2] = [-1.0, 8.0];
 /// How much a difference in brightness counts beside one in hue. Shadows and highlights change it.
 const BRIGHTNESS_WEIGHT: f32 = 0.5;
 
-/// The odds that something lies on a cell.
-pub fn covered(scene: &Scene, cell: Cell) -> f32 {
+/// The odds that something lies on a cell. The area is plain, but the print around it is not.
+pub fn covered(scene: &Scene, area: &Shape, cell: Cell) -> f32 {
     let (vacancy, [tile, even, none]) = (scene.cell_mean(&scene.vacancy, cell, CELL / 4), VACANCY);
-    SURE * (ramp(vacancy, even, tile) - ramp(vacancy, even, none))
+    let (covered, bare) = (ramp(vacancy, even, tile), ramp(vacancy, even, none));
+    if !area.contains(cell) {
+        return SURE * (covered - bare);
+    }
+    let roughness = scene.roughness.iter().map(|means| scene.cell_mean(means, cell, CELL / 4)).fold(0.0, f32::max);
+    let along_outline = neighbours(cell).into_iter().filter(|next| !area.contains(*next));
+    let margin = along_outline.map(|next| new_in_margin(scene, cell, next)).fold(0.0, f32::max);
+    let drawn_on = ramp(roughness, DRAWN_ON[0], DRAWN_ON[1]).max(ramp(margin, BORDERED[0], BORDERED[1]));
+    SURE * (covered + drawn_on).min(1.0) - BARE * bare * (1.0 - drawn_on)
 }
 
-/// The clearest line near the side between two neighbours.
-pub fn clearest_line(scene: &Scene, one: Cell, other: Cell) -> f32 {
+/// New edges in a cell, just inside one side. No neighbour reaches there across the outline, but a white tile's
+/// own border does.
+fn new_in_margin(scene: &Scene, cell: Cell, next: Cell) -> f32 {
+    let span = |corner: i32, step: i32| match step {
+        0 => corner + CELL * 5 / 16..corner + CELL * 11 / 16,
+        1.. => corner + CELL * 11 / 16..corner + CELL * 14 / 16,
+        _ => corner + CELL * 2 / 16..corner + CELL * 5 / 16,
+    };
+    let (x, y) = scene.window.corner(cell);
+    scene.new_edges.over(span(x, next.0 - cell.0), span(y, next.1 - cell.1))
+}
+
+/// The clearest line near the side between two neighbours, less the slope that a gradual change of colour gives.
+fn clearest_line(scene: &Scene, one: Cell, other: Cell) -> f32 {
     let (dx, dy) = (other.0 - one.0, other.1 - one.1);
-    (-LOOSE..=LOOSE).map(|step| scene.line_between(one, other, (step * dx, step * dy))).fold(0.0, f32::max)
+    let lines = || (-LOOSE..=LOOSE).map(|step| scene.line_between(one, other, (step * dx, step * dy)));
+    lines().fold(0.0, f32::max) - quantile(lines(), 0.1)
+}
+
+/// How a line stands out from the `drawing` beside it. At 1 it is as likely a seam as not.
+pub fn clarity(line: f32, drawing: f32) -> f32 {
+    line / (EVEN_LINE * drawing + LINE_NOISE + STRIPE_WEIGHT * (drawing - STRIPES).max(0.0))
 }
 
 /// The odds that two neighbouring cells are not under the same tile.
@@ -43,8 +78,7 @@ pub fn seam(scene: &Scene, one: Cell, other: Cell) -> f32 {
     let roughness = &scene.roughness[usize::from(one.0 == other.0)];
     let drawing = (scene.cell_mean(roughness, one, CELL / 4) + scene.cell_mean(roughness, other, CELL / 4)) / 2.0;
     let line = clearest_line(scene, one, other);
-    let clarity = line / (EVEN_LINE * drawing + LINE_NOISE);
-    let by_line = (LINE_WEIGHT * clarity.ln()).clamp(LINE_ODDS[0], LINE_ODDS[1]);
+    let by_line = (LINE_WEIGHT * clarity(line, drawing).ln()).clamp(LINE_ODDS[0], LINE_ODDS[1]);
     let distance = colour_distance(&palette(scene, one), &palette(scene, other));
     dump!(
         "SEAM {} {} {} {} {} {} {}",
@@ -57,7 +91,7 @@ pub fn seam(scene: &Scene, one: Cell, other: Cell) -> f32 {
         distance
     );
     // Tiles of two colours meet in a line. Colours that change without one are a drawing.
-    let unlike = ramp(distance.min(line), COLOUR_DISTANCE[0], COLOUR_DISTANCE[1]);
+    let unlike = ramp(distance.min(line - drawing / 2.0), COLOUR_DISTANCE[0], COLOUR_DISTANCE[1]);
     by_line + COLOUR_ODDS[0] + (COLOUR_ODDS[1] - COLOUR_ODDS[0]) * unlike
 }
 

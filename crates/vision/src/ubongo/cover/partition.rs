@@ -3,7 +3,7 @@
 //! Each choice costs the odds that speak against it, so costs only add up and the search can cut early. Tiles of
 //! any shape compete with the pictured ones, at a price.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use tableref_referee::ubongo::{Cell, PLAUSIBLE_MARGIN, Shape};
 
@@ -11,8 +11,8 @@ use super::odds;
 use super::scene::{Scene, neighbours};
 
 /// The price of a tile that is not pictured, and of a single cell, which can only be part of a buried tile.
-const STRANGE_TILE: f32 = 1.5;
-const SINGLE_CELL: f32 = 3.0;
+const STRANGE_TILE: f32 = 1.75;
+const SINGLE_CELL: f32 = 4.0;
 /// Cells in a tile that is not pictured.
 const LARGEST_TILE: usize = 6;
 /// Cells that a tile may reach beyond the outline.
@@ -52,6 +52,14 @@ pub struct Lattice {
     sides: Vec<[Side; 4]>,
 }
 
+#[derive(Clone, Copy)]
+struct Tile {
+    set: Set,
+    /// The pictured tile that has its shape.
+    kind: Option<usize>,
+    cost: f32,
+}
+
 /// Tiles, and the odds against them.
 pub struct Partition {
     pub tiles: Vec<Vec<Cell>>,
@@ -61,11 +69,12 @@ pub struct Partition {
 impl Lattice {
     pub fn of(scene: &Scene, area: &Shape) -> Self {
         let mut cells = area.cells().to_vec();
-        let mut seams = std::collections::HashMap::new();
+        let mut seams = HashMap::new();
         let mut seam = |a: Cell, b: Cell| {
             *seams.entry((a.min(b), a.max(b))).or_insert_with(|| odds::seam(scene, a.min(b), a.max(b)))
         };
-        let is_vacant = |cell: Cell| !area.contains(cell) && odds::covered(scene, cell) < -PLAUSIBLE_MARGIN as f32;
+        let is_vacant =
+            |cell: Cell| !area.contains(cell) && odds::covered(scene, area, cell) < -PLAUSIBLE_MARGIN as f32;
         for _ in 0..OVERHANG {
             for (inner, outer) in cells.clone().into_iter().flat_map(|cell| neighbours(cell).map(|next| (cell, next))) {
                 let is_new = cells.len() < Set::BITS as usize && !cells.contains(&outer);
@@ -80,7 +89,7 @@ impl Lattice {
             share: if area.contains(next) { 0.5 } else { 1.0 },
         };
         let sides = cells.iter().map(|cell| neighbours(*cell).map(|next| side(*cell, next))).collect();
-        let covered = cells.iter().map(|cell| odds::covered(scene, *cell)).collect();
+        let covered = cells.iter().map(|cell| odds::covered(scene, area, *cell)).collect();
         Self { cells, area: (1 << area.size()) - 1, covered, sides }
     }
 
@@ -109,8 +118,12 @@ impl Lattice {
     }
 
     /// For each cell of the area, the tiles whose first cell it is, cheapest first.
-    fn tiles(&self, pictured: &[&Shape]) -> Option<Vec<Vec<(f32, Set)>>> {
-        let familiar: HashSet<Shape> = pictured.iter().flat_map(|tile| tile.orientations()).collect();
+    fn tiles(&self, pictured: &[&Shape]) -> Option<Vec<Vec<Tile>>> {
+        let kinds: HashMap<Shape, usize> = pictured
+            .iter()
+            .enumerate()
+            .flat_map(|(kind, tile)| tile.orientations().into_iter().map(move |lying| (lying, kind)))
+            .collect();
         let largest = pictured.iter().map(|tile| tile.size()).fold(LARGEST_TILE, usize::max);
         let mut tiles = vec![Vec::new(); self.area.count_ones() as usize];
         let mut growing: Vec<Set> = members(self.area).map(|index| 1 << index).collect();
@@ -122,9 +135,13 @@ impl Lattice {
             }
             let cost = inner + self.outline_cost(set);
             if cost <= MOST_TILE_COST {
-                let is_pictured = Shape::new(self.cells_of(set)).is_ok_and(|shape| familiar.contains(&shape));
+                let kind = Shape::new(self.cells_of(set)).ok().and_then(|shape| kinds.get(&shape).copied());
                 let price = if size == 1 { SINGLE_CELL } else { STRANGE_TILE };
-                tiles[set.trailing_zeros() as usize].push((if is_pictured { cost } else { cost + price }, set));
+                tiles[set.trailing_zeros() as usize].push(Tile {
+                    set,
+                    kind,
+                    cost: if kind.is_some() { cost } else { cost + price },
+                });
             }
             if size < largest {
                 let larger = members(set).flat_map(|index| &self.sides[index]).map(|side| set | side.beyond);
@@ -134,15 +151,26 @@ impl Lattice {
                 return None;
             }
         }
-        tiles.iter_mut().for_each(|tiles| tiles.sort_unstable_by(|a, b| a.0.total_cmp(&b.0)));
+        tiles.iter_mut().for_each(|tiles| tiles.sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost)));
         Some(tiles)
     }
 
     /// The best partition and its plausible rivals, best first. There are none if the picture is too vague.
-    pub fn partitions(&self, pictured: &[&Shape]) -> Vec<Partition> {
-        let Some(tiles) = self.tiles(pictured) else { return Vec::new() };
-        let mut search =
-            Search { lattice: self, tiles: &tiles, laid: Vec::new(), found: Vec::new(), best: MOST_COST, steps: 0 };
+    pub fn partitions(&self, rows: &[Vec<Shape>]) -> Vec<Partition> {
+        let pictured: Vec<&Shape> = rows.iter().flatten().collect();
+        let Some(tiles) = self.tiles(&pictured) else { return Vec::new() };
+        let copies_in = |row: &Vec<Shape>, tile: &Shape| row.iter().filter(|other| other.is_same_tile(tile)).count();
+        let copies =
+            pictured.iter().map(|tile| rows.iter().map(|row| copies_in(row, tile)).max().unwrap_or(0)).collect();
+        let mut search = Search {
+            lattice: self,
+            tiles: &tiles,
+            copies,
+            laid: Vec::new(),
+            found: Vec::new(),
+            best: MOST_COST,
+            steps: 0,
+        };
         search.extend(0, 0.0);
         let Search { mut found, best, steps, .. } = search;
         found.sort_by(|a, b| a.cost.total_cmp(&b.cost));
@@ -154,8 +182,10 @@ impl Lattice {
 
 struct Search<'a> {
     lattice: &'a Lattice,
-    tiles: &'a [Vec<(f32, Set)>],
-    laid: Vec<Set>,
+    tiles: &'a [Vec<Tile>],
+    /// For each kind of tile, how many a row pictures.
+    copies: Vec<usize>,
+    laid: Vec<Tile>,
     found: Vec<Partition>,
     best: f32,
     steps: usize,
@@ -169,13 +199,17 @@ impl Search<'_> {
         }
         let Some(next) = members(self.lattice.area & !decided).next() else {
             self.best = self.best.min(cost);
-            self.found
-                .push(Partition { tiles: self.laid.iter().map(|set| self.lattice.cells_of(*set)).collect(), cost });
+            self.found.push(Partition {
+                tiles: self.laid.iter().map(|tile| self.lattice.cells_of(tile.set)).collect(),
+                cost,
+            });
             return;
         };
-        for (price, set) in self.tiles[next].iter().filter(|(_, set)| set & decided == 0) {
-            self.laid.push(*set);
-            self.extend(decided | set, cost + price);
+        for tile in self.tiles[next].iter().filter(|tile| tile.set & decided == 0) {
+            let laid = self.laid.iter().filter(|other| other.kind == tile.kind).count();
+            let is_one_too_many = tile.kind.is_some_and(|kind| laid >= self.copies[kind]);
+            self.laid.push(*tile);
+            self.extend(decided | tile.set, cost + tile.cost + if is_one_too_many { STRANGE_TILE } else { 0.0 });
             self.laid.pop();
         }
         self.extend(decided | 1 << next, cost + self.lattice.covered[next].max(0.0));

@@ -22,6 +22,8 @@ const DARKER: [f32; 2] = [-0.2, -0.6];
 const LIGHTER: [f32; 2] = [0.15, 0.3];
 /// The share of the print's own steepness that blur and misplacement can turn into a difference.
 const EDGE_SLACK: f32 = 0.35;
+/// The factor by which they can make it steeper.
+const SHARPER: f32 = 1.5;
 
 pub struct Remembered {
     pub print: Print,
@@ -90,7 +92,10 @@ impl Remembered {
             Zip::from(&differences).and(&self.slack).and(&self.in_area).map_collect(|difference, slack, in_area| {
                 likeness(difference, *slack, if *in_area { PALE_HUE } else { PRINT_HUE })
             });
-        Ok(Scene::new(colours, smooth, vacant))
+        let new_edges = Zip::from(&smooth.steepness())
+            .and(&self.slack)
+            .map_collect(|now, slack| (now - slack / EDGE_SLACK * SHARPER).max(0.0));
+        Ok(Scene::new(colours, smooth, vacant, &new_edges))
     }
 
     /// How much more light each channel gets now. Only print that looks unchanged has a say.
@@ -111,7 +116,7 @@ impl Remembered {
 }
 
 /// From 1, the same thing in another light, to 0, another thing.
-fn likeness(difference: &Colour, slack: f32, hue_limits: [f32; 2]) -> f32 {
+pub fn likeness(difference: &Colour, slack: f32, hue_limits: [f32; 2]) -> f32 {
     let brightness = difference.mean();
     let hue = difference.add_scalar(-brightness).norm();
     let within = |value: f32, [fine, other]: [f32; 2]| ramp(value, other, fine);

@@ -24,6 +24,8 @@ pub struct Scene {
     /// From 1, where the board shows, to 0, where something lies on it.
     pub vacant: Map,
     pub vacancy: Means,
+    /// Steepness that the empty board did not have, where that is known.
+    pub new_edges: Means,
     /// How clearly a line, upright or level and most of a cell long, has its middle at each pixel.
     pub lines: [Map; 2],
     /// How much the colour changes to the right, and downwards.
@@ -31,11 +33,19 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn new(colours: Flat, smooth: Flat, vacant: Map) -> Self {
+    pub fn new(colours: Flat, smooth: Flat, vacant: Map, new_edges: &Map) -> Self {
         let slopes = colours.slopes();
         let roughness = slopes.each_ref().map(|slopes| Means::of(&slopes.map(Colour::norm)));
         let lines = straight_lines(&slopes, CELL as usize / 4);
-        Self { window: colours.window, smooth, vacancy: Means::of(&vacant), vacant, lines, roughness }
+        Self {
+            window: colours.window,
+            smooth,
+            vacancy: Means::of(&vacant),
+            new_edges: Means::of(new_edges),
+            vacant,
+            lines,
+            roughness,
+        }
     }
 
     /// The mean over a cell, without `inset` pixels on each side.
@@ -77,8 +87,8 @@ pub fn straight_lines([right, down]: &[Array2<Colour>; 2], stretch: usize) -> [M
             }));
             for (start, run) in sums.windows(3 * stretch + 1).enumerate() {
                 let whole = run[3 * stretch] - run[0];
-                let parts = [0, 1, 2].map(|part| (run[(part + 1) * stretch] - run[part * stretch]).dot(&whole));
-                let weakest = parts[0].min(parts[1]).min(parts[2]).max(0.0);
+                let part = |first: usize| (run[first + stretch] - run[first]).dot(&whole);
+                let weakest = part(0).min(part(stretch)).min(part(2 * stretch)).max(0.0);
                 lines[start + 1 + 3 * stretch / 2] = weakest / (whole.norm() * stretch as f32 + f32::EPSILON);
             }
         }

@@ -1,15 +1,18 @@
 //! Puts the evidence about one area together, for the referee.
 
-use tableref_referee::ubongo::{Cell, CoverReading, CoverSight, FLAWED_OFFSET, SeenTile, Shape, all_covers};
+use tableref_referee::ubongo::{
+    Cell, CoverReading, CoverSight, FLAWED_OFFSET, PLAUSIBLE_MARGIN, SeenTile, Shape, all_covers,
+};
 
 use super::hand::{hidden_cells, joined_cells};
+use super::odds::covered;
 use super::offset::{Fit, fit};
 use super::partition::{Lattice, Partition};
 use super::scene::{CELL, Scene};
 use crate::Stages;
 
 /// The sides, in pixels, of the smallest bare patch that is a gap. Loose tiles leave narrower strips.
-const PATCH: (i32, i32) = (CELL * 7 / 16, CELL * 9 / 16);
+pub const PATCH: (i32, i32) = (CELL * 7 / 16, CELL * 9 / 16);
 const PATCH_VACANCY: f32 = 0.93;
 /// Right covers that are tried as the one from which a tile has slid.
 const SLID_COVERS: usize = 3;
@@ -25,14 +28,22 @@ pub fn read(scene: &Scene, area: &Shape, rows: &[Vec<Shape>], cut_off: Vec<Cell>
     scene.show(stages);
     let mut sight = CoverSight::default();
     sight.hidden = [hidden_cells(scene, area, stages), cut_off].concat();
-    sight.bare = area.cells().iter().copied().filter(|cell| has_bare_patch(scene, area, *cell)).collect();
+    sight.bare = area
+        .cells()
+        .iter()
+        .copied()
+        .filter(|cell| bare_patch(scene, *cell, PATCH, |near| area.contains(near)).is_some())
+        .collect();
     if sight.hidden.is_empty() {
         let lattice = Lattice::of(scene, area);
         let may_have_slid = (1..=SLID_CELLS).contains(&sight.bare.len());
         sight.readings = match may_have_slid.then(|| slid_cover(scene, &lattice, area, rows)).flatten() {
             Some(tiles) => vec![CoverReading::new(tiles, 0.0)],
-            None => readings(scene, lattice.partitions(&rows.iter().flatten().collect::<Vec<_>>())),
+            None => readings(scene, lattice.partitions(rows)),
         };
+        let tiles = sight.readings.iter().take(1).flat_map(|best| &best.tiles);
+        let white_tiles: Vec<&SeenTile> = tiles.filter(|tile| is_white(scene, area, &tile.cells)).collect();
+        sight.bare.retain(|cell| !white_tiles.iter().any(|tile| tile.cells.contains(cell)));
         if sight.readings.is_empty() {
             sight.hidden = joined_cells(scene, area);
         }
@@ -71,18 +82,32 @@ fn readings(scene: &Scene, partitions: Vec<Partition>) -> Vec<CoverReading> {
         .collect()
 }
 
-/// Whether a bare patch within the area has its middle in this cell.
-fn has_bare_patch(scene: &Scene, area: &Shape, cell: Cell) -> bool {
+/// Whether a tile is surely there, although the middle of each of its cells is much like the area.
+fn is_white(scene: &Scene, area: &Shape, cells: &[Cell]) -> bool {
+    let is_pale = |cell: &Cell| scene.cell_mean(&scene.vacancy, *cell, CELL / 4) > TILE_VACANCY;
+    cells.iter().all(is_pale)
+        && cells.iter().map(|cell| covered(scene, area, *cell)).sum::<f32>() > 2.0 * PLAUSIBLE_MARGIN as f32
+}
+
+/// The middle pixel of the barest patch that has its middle in `cell` and its corners in allowed cells.
+pub fn bare_patch(
+    scene: &Scene,
+    cell: Cell,
+    sides: (i32, i32),
+    is_allowed: impl Fn(Cell) -> bool,
+) -> Option<(i32, i32)> {
     let (left, top) = scene.window.corner(cell);
-    let mut middles = (top..top + CELL).flat_map(|y| (left..left + CELL).map(move |x| (x, y)));
-    let is_inside = |x: i32, y: i32| area.contains(scene.window.cell_at((y as usize, x as usize)));
-    middles.any(|(x, y)| {
-        [PATCH, (PATCH.1, PATCH.0)].iter().any(|(width, height)| {
+    let middles = (top..top + CELL).flat_map(|y| (left..left + CELL).map(move |x| (x, y)));
+    let is_inside = |x: i32, y: i32| is_allowed(scene.window.cell_at((y as usize, x as usize)));
+    let patches = middles.filter(|(x, y)| {
+        [sides, (sides.1, sides.0)].iter().any(|(width, height)| {
             let (xs, ys) = (x - width / 2..x - width / 2 + width, y - height / 2..y - height / 2 + height);
             scene.vacancy.over(xs.clone(), ys.clone()) > PATCH_VACANCY
                 && [xs.start, xs.end - 1].iter().all(|x| is_inside(*x, ys.start) && is_inside(*x, ys.end - 1))
         })
-    })
+    });
+    let room = |(x, y): &(i32, i32)| scene.vacancy.around((*y as usize, *x as usize), CELL / 2);
+    patches.max_by(|a, b| room(a).total_cmp(&room(b)))
 }
 
 /// A tile half a cell off fits no cells, so it is looked for as part of a cover that is otherwise right.

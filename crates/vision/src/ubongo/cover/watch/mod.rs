@@ -2,6 +2,7 @@
 
 mod by_hand;
 mod glance;
+mod missed;
 mod survey;
 mod tracked;
 
@@ -12,6 +13,7 @@ use opencv::core::{Point, Scalar, Vector};
 use opencv::imgproc;
 use tableref_referee::ubongo::{CoverFlaw, Puzzle};
 
+use self::missed::Missed;
 use self::survey::{Claim, Survey};
 use self::tracked::Tracked;
 use super::JudgedBoard;
@@ -106,6 +108,7 @@ struct Spot {
     /// Where its board was put down. A used board may be pushed away from there.
     home: Point2<f64>,
     tracked: Tracked,
+    missed: Missed,
 }
 
 impl Spot {
@@ -113,11 +116,17 @@ impl Spot {
         board.distance_to(self.home).min(board.distance_to(self.tracked.centre()))
     }
 
+    /// Whether a puzzle is that of the last board that was seen here.
+    fn has_had(&self, puzzle: &Puzzle) -> bool {
+        let missed = self.missed.finished.as_ref().and_then(|board| board.puzzle.as_ref());
+        missed.into_iter().chain([&self.tracked.board.puzzle]).any(|had| had.canonical() == puzzle.canonical())
+    }
+
     /// Follows `tracked` from now on, and reports it if a player has begun another puzzle.
     fn take(&mut self, mut tracked: Tracked) -> Option<Sighting> {
-        let is_new = tracked.board.puzzle.canonical() != self.tracked.board.puzzle.canonical();
+        let is_new = !self.has_had(&tracked.board.puzzle);
         if is_new {
-            self.home = tracked.centre();
+            (self.home, self.missed) = (tracked.centre(), Missed::default());
         } else {
             tracked.carry_on_from(&mut self.tracked);
         }
@@ -162,6 +171,7 @@ impl Watcher {
         news.retain(|sighting| self.spot(sighting.place).is_some_and(|spot| spot.is_seat));
         self.sightings.extend(news);
         self.look_for_boards(image)?;
+        self.judge_missed_boards(image)?;
         self.sightings.sort_by(|a, b| a.time.total_cmp(&b.time));
         Ok(std::mem::take(&mut self.sightings))
     }
@@ -193,7 +203,8 @@ impl Watcher {
 
     /// The latest ruling at a place.
     pub fn judged(&self, place: usize) -> Option<&JudgedBoard> {
-        self.spot(place)?.tracked.judged.as_ref()
+        let Spot { tracked, missed, .. } = self.spot(place)?;
+        missed.finished.as_ref().filter(|_| tracked.state == BoardState::Away).or(tracked.judged.as_ref())
     }
 
     fn spot(&self, id: usize) -> Option<&Spot> {
@@ -222,10 +233,14 @@ impl Watcher {
     fn look_for_boards(&mut self, image: &Image) -> Result<()> {
         let claims: Vec<_> = self.spots.iter().map(|spot| spot.tracked.claim()).collect();
         let known = |pixel| claims.iter().find_map(|claim| claim(pixel));
+        let seats = || self.spots.iter().filter(|spot| spot.is_seat);
+        let is_awaited =
+            !seats().any(|spot| spot.tracked.is_played) || seats().any(|spot| spot.tracked.state == BoardState::Away);
         let unread: Vec<_> = self.troubles.iter().map(surroundings).collect();
         let unknown =
             |pixel| if unread.iter().any(|around| holds(around, pixel, 0.0)) { Claim::Unread } else { Claim::Free };
-        let Some(region) = self.survey.region(self.time, image, |pixel| known(pixel).unwrap_or_else(|| unknown(pixel)))
+        let Some(region) =
+            self.survey.region(self.time, image, is_awaited, |pixel| known(pixel).unwrap_or_else(|| unknown(pixel)))
         else {
             return Ok(());
         };
@@ -276,7 +291,13 @@ impl Watcher {
             let oldest = self.spots.iter().min_by_key(|spot| stalest(spot)).map(|spot| spot.id);
             self.spots.retain(|spot| Some(spot.id) != oldest);
         }
-        self.spots.push(Spot { id: self.next_id, is_seat: false, home: tracked.centre(), tracked });
+        self.spots.push(Spot {
+            id: self.next_id,
+            is_seat: false,
+            home: tracked.centre(),
+            tracked,
+            missed: Missed::default(),
+        });
         self.next_id += 1;
         Ok(self.next_id - 1)
     }

@@ -12,9 +12,11 @@ const BLOCKS: usize = 64;
 const SAMPLES: usize = 3;
 /// Seconds between surveys, which is also how long a block must rest.
 const PERIOD: f64 = 0.12;
-/// Seconds between searches: where a pale area may have come into view, and where anything else has changed.
+/// Seconds between searches where a pale area may have come into view, with a board awaited and with none, and
+/// where anything else has changed.
 const URGENT_PERIOD: f64 = 0.25;
-const IDLE_PERIOD: f64 = 4.0;
+const CALM_PERIOD: f64 = 2.0;
+const IDLE_PERIOD: f64 = 8.0;
 /// Fewer blocks than this are noise.
 const LEAST_BLOCKS: usize = 3;
 /// Blocks searched around a change, which may be only the corner of an area.
@@ -39,6 +41,8 @@ pub struct Survey {
     searched: Glance,
     /// The colour of a pale area in today's light, once one has been seen.
     pale: Option<Colour>,
+    /// Pixels along a block.
+    side: usize,
     surveyed_at: Option<f64>,
     searched_at: Option<f64>,
 }
@@ -48,11 +52,22 @@ impl Survey {
         self.pale = Some(soft_log(Colour::from([blue, green, red].map(f32::from)) / 255.0));
     }
 
+    /// How many blocks, among those at the pixels that are `wanted`, have the colour of a pale area.
+    pub fn pale_blocks(&self, wanted: impl Fn(Point2<f64>) -> bool) -> usize {
+        let is_pale = |colour: &Colour| self.pale.is_some_and(|pale| !is_change(colour - pale));
+        self.previous
+            .0
+            .indexed_iter()
+            .filter(|(index, colour)| is_pale(colour) && wanted(middle(*index, self.side)))
+            .count()
+    }
+
     /// The corners of the part of the picture to search now, if any.
     pub fn region(
         &mut self,
         time: f64,
         image: &Image,
+        is_awaited: bool,
         claim: impl Fn(Point2<f64>) -> Claim,
     ) -> Option<[Point2<f64>; 2]> {
         let since = |then: Option<f64>| then.map_or(f64::INFINITY, |then| (time - then).abs());
@@ -62,6 +77,7 @@ impl Survey {
         self.surveyed_at = Some(time);
         let side = image.width().max(image.height()).div_ceil(BLOCKS).max(1);
         let now = blocks(image, side);
+        self.side = side;
         let previous = std::mem::replace(&mut self.previous, now.clone());
         if previous.0.dim() != now.0.dim() {
             self.searched = Glance(now.0.map(|colour| colour.add_scalar(1.0)));
@@ -70,8 +86,7 @@ impl Survey {
         let (moving, relight) = (now.changes(&previous), now.light_since(&previous));
         self.searched.0.iter_mut().chain(&mut self.pale).for_each(|colour| *colour += relight);
 
-        let middle =
-            |(row, column): (usize, usize)| Point2::new(column, row).map(|index| (index as f64 + 0.5) * side as f64);
+        let middle = |index| middle(index, side);
         let (mut fresh, mut urgent, mut unread) = (Vec::new(), Vec::new(), Vec::new());
         for (index, colour) in now.0.indexed_iter().filter(|(index, _)| !moving[*index]) {
             let is_fresh = is_change(colour - self.searched.0[index]);
@@ -85,7 +100,7 @@ impl Survey {
             }
         }
         let waited = since(self.searched_at);
-        let mut due = if waited >= URGENT_PERIOD { urgent } else { Vec::new() };
+        let mut due = if waited >= if is_awaited { URGENT_PERIOD } else { CALM_PERIOD } { urgent } else { Vec::new() };
         if waited >= IDLE_PERIOD {
             due.extend(fresh.iter().chain(&unread));
         }
@@ -101,6 +116,10 @@ impl Survey {
         let (margin, size) = (Vector2::repeat(MARGIN * side as f64), Point2::new(image.width(), image.height()).cast());
         Some([(low - margin).sup(&Point2::origin()), (high + margin).inf(&size)])
     }
+}
+
+fn middle((row, column): (usize, usize), side: usize) -> Point2<f64> {
+    Point2::new(column, row).map(|index| (index as f64 + 0.5) * side as f64)
 }
 
 /// Another seat may get more or less of the same light.

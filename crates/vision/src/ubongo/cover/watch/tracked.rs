@@ -51,7 +51,7 @@ pub struct Tracked {
     near_area: Array2<bool>,
     /// The area as it has looked since `resting_since`, and as it looked when last judged.
     resting: Glance,
-    resting_since: f64,
+    pub resting_since: f64,
     looked_at: Glance,
     look_time: f64,
     is_pending: bool,
@@ -171,7 +171,11 @@ impl Tracked {
         if self.is_pending && (rested >= REST || waited >= RESTLESS) {
             self.retry_wait = RETRY[0];
             self.look(time, image, die)?;
-        } else if !self.is_pending && is_unsure && waited >= self.retry_wait {
+        } else if !self.is_pending
+            && is_unsure
+            && waited >= self.retry_wait
+            && (self.state != BoardState::Away || waited >= RETRY[1] / 3.0)
+        {
             self.retry_wait = (self.retry_wait * 2.0).min(RETRY[1]);
             self.look(time, image, die)?;
         }
