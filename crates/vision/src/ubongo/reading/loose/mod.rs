@@ -21,9 +21,12 @@ use crate::{Homography, Image, Result, Stages, draw};
 /// Share of the best reading's support from which another shape in the same place leaves it in doubt.
 const RIVAL: f32 = 0.9;
 /// Cells by which a sharp outline misses the tile's, at most.
-const SHARP_MISFIT: f64 = 0.055;
-/// The level at which a drawn outline still shows, and the grain of wood does not.
-const BOLD_LEVEL: u8 = 46;
+const SHARP_MISFIT: f64 = 0.04;
+/// Support for each cell of such a tile, at least. A stain on a carpet has less.
+const CLEAR_SUPPORT: f32 = 2.6;
+/// The level at which such an outline must still show. The grain of wood makes faint bars.
+const LEAST_LEVEL: u8 = 14;
+const LEAST_LEVEL_OF_A_BAR: u8 = 21;
 
 /// A tile that lies loose on the table.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,12 +63,12 @@ pub fn find_tiles(photo: &Image, stages: &Stages) -> Result<Vec<LooseTile>> {
     let table = Table::of(&image);
     let plain = table.removed_from(&image);
     stages.show("table-removed", || Ok(plain.clone()));
-    let grounds = table.colours.iter().map(|&colour| (&image, Some(colour)));
+    let grounds = table.grounds.iter().map(|&colour| (&image, Some(colour)));
     let outlines: Vec<Outline> = grounds.chain([(&image, None), (&plain, Some(NEUTRAL))]).flat_map(trace).collect();
     let is_plain_to_see = |lattice: &Lattice| lies_on(&image, &table, lattice) && stands_out(&image, &table, lattice);
-    let is_loose = |lattice: &Lattice, level: u8| {
-        is_plain_to_see(lattice)
-            || (level >= BOLD_LEVEL && lies_on(&image, &table, lattice) && is_camouflaged_tile(&image, &table, lattice))
+    let is_loose = |reading: &(f32, Lattice), level: u8| {
+        is_plain_to_see(&reading.1)
+            || (lies_on(&image, &table, &reading.1) && is_camouflaged_tile(&image, &table, reading, level))
     };
     let boards = find_boards(photo, stages)?.read;
     let plane = boards.first().map(|board| board.pixel_from_cell.inverse() * full_from_shrunk).or_else(|| {
@@ -78,7 +81,7 @@ pub fn find_tiles(photo: &Image, stages: &Stages) -> Result<Vec<LooseTile>> {
     let Some(plane) = plane else { return Ok(Vec::new()) };
     let mut readings = Vec::new();
     for outline in &outlines {
-        readings.extend(read(outline, &plane)?.into_iter().filter(|(_, lattice)| is_loose(lattice, outline.level)));
+        readings.extend(read(outline, &plane)?.into_iter().filter(|reading| is_loose(reading, outline.level)));
     }
     let loose = |lattice: Lattice| LooseTile {
         shape: lattice.shape,
@@ -116,7 +119,7 @@ fn colours_inside(image: &Image, lattice: &Lattice) -> Vec<Colour> {
 
 /// Whether the table shows around a shape, rather than a board.
 fn lies_on(image: &Image, table: &Table, lattice: &Lattice) -> bool {
-    share(&colours(image, lattice, lattice::collar(&lattice.shape)), |colour| table.shows(colour)) >= 0.5
+    share(&colours(image, lattice, lattice::collar(&lattice.shape)), |colour| table.may_bear(colour)) >= 0.5
 }
 
 fn stands_out(image: &Image, table: &Table, lattice: &Lattice) -> bool {
@@ -124,14 +127,18 @@ fn stands_out(image: &Image, table: &Table, lattice: &Lattice) -> bool {
 }
 
 /// Whether a shape of the table's own colours is a tile all the same: sharply outlined, and no part of a pattern.
-fn is_camouflaged_tile(image: &Image, table: &Table, lattice: &Lattice) -> bool {
+fn is_camouflaged_tile(image: &Image, table: &Table, (support, lattice): &(f32, Lattice), level: u8) -> bool {
+    let least_level = if lattice.shape.is_rectangle() { LEAST_LEVEL_OF_A_BAR } else { LEAST_LEVEL };
     let rings = [1.0, 1.7, 2.4].into_iter().flat_map(|cells| lattice::ring(&lattice.shape, cells));
     let nearby: Vec<Colour> =
         colours(image, lattice, rings).into_iter().filter(|&colour| table.shows(colour)).collect();
     let usual = raster::median_colour(&nearby);
     let is_patterned = share(&nearby, |colour| raster::difference(colour, usual) > 2 * TABLE_COLOUR) > 0.25;
     let comes_again = |own| share(&nearby, |other| raster::difference(own, other) <= TABLE_COLOUR) > 0.04;
-    lattice.misfit <= SHARP_MISFIT && !(is_patterned && share(&colours_inside(image, lattice), comes_again) > 0.7)
+    lattice.misfit <= SHARP_MISFIT
+        && level >= least_level
+        && *support >= CLEAR_SUPPORT * lattice.shape.size() as f32
+        && !(is_patterned && share(&colours_inside(image, lattice), comes_again) > 0.7)
 }
 
 /// The best reading of each place, unless another shape there is nearly as good.
