@@ -36,8 +36,8 @@ const EDGE_REACH: f64 = 0.2;
 /// Samples to each side.
 const EDGE_STEPS: usize = 10;
 
-/// Blobs that are looked at closely, at most.
-const MOST_BLOBS: usize = 400;
+/// Blobs that are looked at for each level, the largest first. A checked cloth has hundreds of small ones.
+const MOST_BLOBS: usize = 30;
 
 /// The least and the greatest pixel of a box.
 type Region = [Point2<f64>; 2];
@@ -58,7 +58,7 @@ pub(super) struct Area {
 /// The areas within `region`, likeliest first. Rival readings of one blob are all listed.
 /// Also gives the bounds of areas that the picture's edge cuts through.
 pub(super) fn find(image: &Image, region: Region, stages: &Stages) -> Result<(Vec<Area>, Vec<Region>)> {
-    let size = [image.width(), image.height()];
+    let size = image.size();
     let longer_side = ((region[1] - region[0]).max() as usize).min(size[0].max(size[1]));
     let Some(shrunk) = Shrunk::new(image, region, longer_side.div_ceil(WORKING_SIZE).max(1))? else {
         return Ok(Default::default());
@@ -70,10 +70,11 @@ pub(super) fn find(image: &Image, region: Region, stages: &Stages) -> Result<(Ve
     let mut cut_off: Vec<Region> = Vec::new();
     let (mut outlines, mut lattices, mut explained) = (Vec::new(), Vec::new(), Vec::new());
     for (levels, level) in LEVELS.iter().flat_map(|&level| [(&closed, level), (&sharp, level + level / 10)]) {
-        for blob in levels.blobs(level, LEAST_PIXELS) {
+        let mut blobs = levels.blobs(level, LEAST_PIXELS);
+        blobs.sort_by_key(|blob| std::cmp::Reverse(blob.pixels));
+        for blob in blobs.into_iter().take(MOST_BLOBS) {
             let [width, height] = blob.size();
-            if outlines.len() < MOST_BLOBS
-                && 5 * blob.pixels > width * height
+            if 5 * blob.pixels > width * height
                 && !explained.iter().any(|other| {
                     blob.shift_from(other) <= SAME_BLOB && blob.pixels.abs_diff(other.pixels) < blob.pixels / 12
                 })

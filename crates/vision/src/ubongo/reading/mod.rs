@@ -67,17 +67,7 @@ pub(crate) fn find_boards_in(image: &Image, region: [Point2<f64>; 2], stages: &S
     };
     let (areas, cut_off) = areas::find(image, region, stages)?;
     for area in areas {
-        let is_outclassed =
-            |other: &Area| other.promise - area.promise > MOST_BEHIND && other.lattice.overlaps(&area.lattice);
-        let is_dwarfed =
-            |board: &Board| area.lattice.cell_sides()[1] < LEAST_RELATIVE_CELL * board.lattice().cell_sides()[1];
-        let most_failures = if area.is_plain { MOST_PLAIN_FAILURES } else { MOST_FAILURES };
-        let failures = failed.iter().filter(|other| other.is_plain == area.is_plain).count();
-        if failures < most_failures
-            && !(area.is_plain && read.iter().any(is_dwarfed))
-            && is_free(&read, &area)
-            && !failed.iter().any(is_outclassed)
-        {
+        if is_free(&read, &area) && is_worth_reading(&area, &read, &failed) {
             match pictures::read(image, &area.lattice, stages)? {
                 Some(rows) => read.push(Board::new(&area.lattice, area.pale, rows)),
                 None => failed.push(area),
@@ -101,6 +91,19 @@ pub(crate) fn find_boards_in(image: &Image, region: [Point2<f64>; 2], stages: &S
     );
     read.sort_by(|a, b| a.centre().y.total_cmp(&b.centre().y));
     Ok(Boards { read, unread })
+}
+
+/// A reading that fails costs several that succeed, so unlikely areas are passed over.
+fn is_worth_reading(area: &Area, read: &[Board], failed: &[Area]) -> bool {
+    let outclasses = |other: &Area| other.promise - area.promise > MOST_BEHIND && other.lattice.overlaps(&area.lattice);
+    let dwarfs = |board: &Board| area.lattice.cell_sides()[1] < LEAST_RELATIVE_CELL * board.lattice().cell_sides()[1];
+    let failures = failed.iter().filter(|other| other.is_plain == area.is_plain).count();
+    let is_likely = if area.is_plain {
+        failures < MOST_PLAIN_FAILURES && !read.iter().any(dwarfs)
+    } else {
+        failures < MOST_FAILURES
+    };
+    is_likely && !failed.iter().any(outclasses)
 }
 
 /// Reads the tiles pictured around a guessed area, and never looks inside it. `None` unless each row covers it.

@@ -21,6 +21,9 @@ const LEAST_RUN: usize = 3;
 /// Draws the sides towards parallel where they are too short to show perspective.
 const PARALLEL_PRIOR: f64 = 0.002;
 
+/// The axis along which a tangent runs, if any, and whether forwards.
+type Heading = Option<(usize, bool)>;
+
 /// A straight run of an outline.
 struct Run {
     /// 0 if it runs along x, 1 if along y.
@@ -47,7 +50,7 @@ impl Sides {
         let skewless_from_pixel =
             Homography::from_matrix(unskew.to_homogeneous()) * Homography::centring(points.iter().copied());
         let skewless: Vec<Point2<f64>> = points.iter().map(|&point| skewless_from_pixel.apply(point)).collect();
-        let headings: Vec<Option<(usize, bool)>> = tangents.iter().map(|tangent| heading(unskew * tangent)).collect();
+        let headings: Vec<Heading> = tangents.iter().map(|tangent| heading(unskew * tangent)).collect();
         if (headings.iter().flatten().count() as f64) < LEAST_STRAIGHT_SHARE * count as f64 {
             return None;
         }
@@ -82,16 +85,15 @@ fn two_directions(tangents: &[Vector2<f64>]) -> Matrix2<f64> {
     Matrix2::from_columns(&[direction(first.min(second)), direction(first.max(second))])
 }
 
-/// The axis along which a tangent runs, and whether forwards.
-fn heading(tangent: Vector2<f64>) -> Option<(usize, bool)> {
+fn heading(tangent: Vector2<f64>) -> Heading {
     let axis = tangent.iamax();
     (tangent[1 - axis].abs() < MOST_SLOPE * tangent[axis].abs()).then_some((axis, tangent[axis] > 0.0))
 }
 
-fn runs(points: &[Point2<f64>], headings: &[Option<(usize, bool)>]) -> Vec<Run> {
+fn runs(points: &[Point2<f64>], headings: &[Heading]) -> Vec<Run> {
     let mut marked: Vec<_> = headings.iter().zip(points).collect();
     marked.rotate_left(headings.iter().position(|heading| *heading != headings[0]).unwrap_or(0));
-    let fit = |run: &[(&Option<(usize, bool)>, &Point2<f64>)]| {
+    let fit = |run: &[(&Heading, &Point2<f64>)]| {
         let (axis, _) = run[0].0.filter(|_| run.len() >= LEAST_RUN)?;
         let middle = Point2::from(run.iter().map(|(_, point)| point.coords).sum::<Vector2<f64>>() / run.len() as f64);
         let moment = |other: usize| run.iter().map(|&(_, p)| (p - middle)[axis] * (p - middle)[other]).sum::<f64>();
