@@ -22,6 +22,8 @@ const SUPPORT_LEAD: f32 = 2.5;
 /// The merit lost by a panel that seems to lie beyond the board's edge, and for each cell away from the area.
 const BEYOND_EDGE: f32 = 0.25;
 const PER_CELL_AWAY: f32 = 0.02;
+/// Levels by which a ground must differ from those tried to be worth a look of its own.
+const ANOTHER_GROUND: u8 = 20;
 /// The sizes of area for which rows are looked for when the area is hidden.
 const HIDDEN_CELLS: std::ops::RangeInclusive<usize> = 5..=26;
 
@@ -93,13 +95,20 @@ impl<'a> Search<'a> {
             search.surroundings.grounds().into_iter().partition(is_proven);
         let grounds =
             likely.iter().chain(&others).take(if proven.is_empty() { MOST_GROUNDS } else { MOST_GROUNDS / 2 });
+        // A narrow panel may not be among the common colours, but a clear mark on it gives it away.
+        let is_new = |ground: &Colour| grounds.clone().all(|&tried| difference(*ground, tried) > ANOTHER_GROUND);
+        let clear = search.surroundings.marks.iter().filter(|mark| mark.fit.size() > 2 && is_new(&mark.ground));
+        let missed = clear
+            .filter(|mark| mark.fit.quality >= CLEAR_QUALITY)
+            .max_by(|a, b| a.fit.support.total_cmp(&b.fit.support))
+            .map(|mark| mark.ground);
         let on = |ground: &Colour| Look { ground: Some(*ground), ..Look::default() };
         let keen = std::iter::once(Look::default())
-            .chain(likely.iter().take(2).map(on))
+            .chain(likely.iter().take(2).chain(&missed).map(on))
             .map(|look| Look { is_keen: true, ..look });
         let pattern = search.collar.clone();
         let hushed = Look { pattern: Some(&pattern), ..on(&median_colour(&pattern)) };
-        for look in grounds.map(on).chain(keen).chain([hushed]) {
+        for look in grounds.chain(&missed).map(on).chain(keen).chain([hushed]) {
             if search.look(&look, goals) {
                 break;
             }
