@@ -23,6 +23,8 @@ pub enum Doubt {
     Borderline(Flaw),
     /// A right and a wrong reading look alike.
     Unclear,
+    /// With no known camera, standing and lying look alike from straight above.
+    Overhead,
     /// A hand is in the way.
     Hand,
     /// The parts' models do not match the picture.
@@ -107,6 +109,9 @@ impl Doubt {
                     sides(size),
                     sides(&parts[*part].size)
                 )
+            }
+            Self::Overhead => {
+                "heights do not show from straight above. Look from 30 to 55 degrees above the table".into()
             }
             Self::Nothing => {
                 "no monument was found. Show all of it in good light, from 30 to 55 degrees above the table".into()

@@ -27,7 +27,7 @@ pub struct Loose {
 /// The parts that show clearly. `through` is a point of the table in the middle of the picture.
 pub fn find_loose(fit: Fit, camera: Pinhole, through: Point3<f64>) -> Vec<Loose> {
     let (kit, grids) = (fit.kit, Grids::of(fit));
-    let stage = Stage { camera, through, is_flat: true, near: None };
+    let stage = Stage { is_flat: true, ..Stage::upright(camera, through) };
     // The slab and the white parts have the same tint. The slab is easier, and then it is out of the way.
     let mut order: Vec<_> = (0..kit.kinds.len()).collect();
     order.sort_by_key(|&kind| !kit.kinds[kind].is_slab());
@@ -53,7 +53,7 @@ pub fn find_loose(fit: Fit, camera: Pinhole, through: Point3<f64>) -> Vec<Loose>
 
 /// Pieces of one kind at any size, best first.
 fn candidates(fit: Fit, grids: &Grids, stage: &Stage, kind: usize, taken: &[Sprite]) -> Vec<Resized> {
-    let leftover = grids.leftover(fit, kind, &taken.iter().collect::<Vec<_>>());
+    let leftover = grids.leftover(fit, kind, &taken.iter().collect::<Vec<_>>(), stage.colour_share);
     let at_size = |size: Vector3<f64>| {
         let sized = fit.kit.only(kind, size).lying_freely();
         let fit = Fit { kit: &sized, ..fit };

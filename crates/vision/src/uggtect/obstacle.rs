@@ -35,6 +35,9 @@ pub fn obstacle(
             return Some(Doubt::Hand);
         }
     }
+    if fit.free_camera.is_some() && best.is_seen_from_above() {
+        return Some(Doubt::Overhead);
+    }
     // A spare part or two may be all that was found of a monument that is out of the picture.
     let missing = comparison.flaws.iter().filter(|flaw| flaw.kind == FlawKind::Missing).count();
     let is_sparse = 2 * missing > card.placements.len();

@@ -5,7 +5,7 @@ use nalgebra::{Isometry3, Point2, Point3, UnitQuaternion, Vector3};
 use rayon::prelude::*;
 
 use super::evidence::Evidence;
-use super::fit::{Fit, FreeCamera, Grids, Pinhole, glance};
+use super::fit::{Fit, FreeCamera, Grids, Pinhole, Scene, glance};
 use super::kit::Kit;
 use super::locate::Overview;
 use super::outlook::Outlook;
@@ -22,8 +22,11 @@ const SCALES: [f64; 3] = [0.82, 1.0, 1.25];
 /// Views that score this share of the best one, and differ from it by this many degrees, are followed up.
 const RIVAL_VIEW: (f32, f64) = (0.85, 7.0);
 const MOST_VIEWS: usize = 2;
-/// A spot's view must score this, and this share of the best spot's, to be followed up.
+/// A spot's view must score this to be followed up.
 const LEAST_SCORE: f32 = 30.0;
+
+/// Share of its score that a view from nearly straight above keeps.
+const OVERHEAD_LIKELIHOOD: f32 = 0.6;
 
 /// A camera under which some parts fit, and the point among them that it looks at.
 struct View {
@@ -51,7 +54,7 @@ pub fn study<'a>(
         for view in views(photo, kit, lens, free, pixel, pixels_per_mm)? {
             starts.push(Study::begin(photo, kit, &view.outlook, view.middle)?);
         }
-        let Some(start) = starts.into_iter().max_by(|a, b| a.monument_score().total_cmp(&b.monument_score())) else {
+        let Some(start) = starts.into_iter().max_by(|a, b| merit(a).total_cmp(&merit(b))) else {
             continue;
         };
         let study = start.finish(photo, stages)?;
@@ -62,6 +65,15 @@ pub fn study<'a>(
         }
     }
     Ok(best)
+}
+
+/// A wall of cubes seen from the side looks like a floor of them seen from above, which is the rarer photo.
+fn likelihood(scene: &Scene) -> f32 {
+    if scene.is_seen_from_above() { OVERHEAD_LIKELIHOOD } else { 1.0 }
+}
+
+fn merit(study: &Study) -> f32 {
+    study.monument_score() * likelihood(study.best())
 }
 
 /// The best views of the parts around a pixel, best first.
@@ -91,6 +103,9 @@ fn views(
     let leftovers = grids.untouched(fit);
     let mut glances: Vec<_> =
         cameras.into_par_iter().filter_map(|camera| glance(fit, &leftovers, camera, through)).collect();
+    for scene in &mut glances {
+        scene.score *= likelihood(scene);
+    }
     glances.sort_by(|a, b| b.score.total_cmp(&a.score));
 
     let mut views: Vec<View> = Vec::new();

@@ -14,6 +14,10 @@ pub const PART_PIXELS: f64 = 20.0;
 const LEAST_SIDE: f64 = 32.0;
 
 const MAP_STEP: usize = 16;
+/// Window pixels. Blurring by under half of one stops aliasing and keeps the edges sharp.
+const BLUR: f64 = 0.42;
+/// The least and most blur in photo pixels. The most bounds the work for a camera at a silly distance.
+const BLUR_RANGE: [f64; 2] = [0.5, 10.0];
 
 /// Window pixels are `scale` times the undistorted photo's, counted from `origin`.
 #[derive(Clone, Copy, Debug)]
@@ -77,9 +81,8 @@ impl Window {
         let ((left, across), (top, down)) = (bounds(0, photo.width()), bounds(1, photo.height()));
         map.values.iter_mut().for_each(|at| *at -= Vec2f::from_array([left as f32, top as f32]));
 
-        // Blurring by under half a window pixel stops aliasing and keeps the edges sharp.
         let (photo, mut blurred) = (photo.mat()?, Mat::default());
-        let sigma = (0.42 / self.scale).max(0.5);
+        let sigma = (BLUR / self.scale).clamp(BLUR_RANGE[0], BLUR_RANGE[1]);
         let kernel = 2 * (2.0 * sigma).round() as i32 + 1;
         imgproc::gaussian_blur_def(
             &photo.roi(Rect::new(left, top, across, down))?,

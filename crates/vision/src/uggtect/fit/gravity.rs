@@ -13,6 +13,8 @@ use crate::uggtect::kit::Kit;
 pub const FLOATING: f32 = 55.0;
 /// Cost of a part that would topple off what it touches. Another support may be out of sight.
 pub const TOPPLING: f32 = 30.0;
+/// Cost of standing at the very edge of a single post. It settles a depth that the picture leaves open.
+const OFF_CENTRE: f32 = 8.0;
 /// Cost of balancing on a ridge or on a lying cylinder.
 const BALANCING: f32 = 25.0;
 /// Cost of a slab that is not level, or a triangle on its slope. They are rare, and can mimic the usual.
@@ -82,8 +84,14 @@ pub fn standing_cost<'a>(kit: &Kit, piece: &Piece, others: impl Iterator<Item = 
             piece.centre().coords.dot(&direction) - furthest
         })
         .fold(0.0, f64::max);
-    let balances = supports.clone().count() == 1 && !supports.clone().any(|support| has_flat_top(kit, support));
-    TOPPLING * share(overhang / kit.thickness - SLACK, TOPPLES_AT) + if balances { BALANCING } else { 0.0 }
+    let only = supports.clone().next().filter(|_| supports.clone().count() == 1);
+    let balances = only.is_some_and(|support| !has_flat_top(kit, support));
+    let post = only
+        .filter(|support| support.top(kit) - support.bottom(kit) >= kit.kinds[support.kind].part.size.max() - LEVEL_MM);
+    let off_centre = post.map_or(0.0, |post| (post.centre() - piece.centre()).xy().norm() / kit.thickness);
+    OFF_CENTRE * share(off_centre, TOPPLES_AT)
+        + TOPPLING * share(overhang / kit.thickness - SLACK, TOPPLES_AT)
+        + if balances { BALANCING } else { 0.0 }
 }
 
 fn share(value: f64, of: f64) -> f32 {

@@ -68,7 +68,7 @@ impl CoarseEdges {
 }
 
 impl Leftover {
-    pub fn of(fit: Fit, edges: &CoarseEdges, paint: usize, placed: &[&Sprite]) -> Self {
+    pub fn of(fit: Fit, edges: &CoarseEdges, paint: usize, placed: &[&Sprite], colour_share: f32) -> Self {
         let (cell, layer) = (edges.cell, &fit.evidence.layers[paint]);
         let (width, height) = (edges.directions[0].width, edges.directions[0].height);
         let mut gain = layer.gain.pooled(cell, |sum: f32, gain| sum + gain);
@@ -93,6 +93,7 @@ impl Leftover {
                 }
             }
         }
+        let gain = gain.map(|&gain| gain.min(gain * colour_share));
         let taken = taken.spread(|a, b| a | b);
         let own = layer.own.pooled(cell, u8::max).spread(u8::max);
 

@@ -30,7 +30,7 @@ pub use propose::Stage;
 pub use refine::{refine_camera, refine_scene};
 pub use resize::{Resized, resize};
 pub use scene::{Layout, PART_COST, Scene, middle};
-pub use search::{Readings, best_addition, carried, first_scene, further_proposals, improve, stand};
+pub use search::{Readings, best_addition, carried, first_scene, further_proposals, improve, nudged, stand};
 pub use sprite::Sprite;
 
 use super::evidence::{Evidence, Layer};

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::gravity::oddity_cost;
 use super::ground::Anchor;
 use super::leftover::{CoarseEdges, Leftover};
 use super::piece::Piece;
@@ -27,7 +28,7 @@ impl Grids {
 
     /// The best `count` rough pieces of one kind, beside those already `placed`.
     pub fn propose(&self, fit: Fit, stage: &Stage, kind: usize, placed: &[&Sprite], count: usize) -> Vec<Piece> {
-        stage.propose(fit, &self.leftover(fit, kind, placed), kind, count)
+        stage.propose(fit, &self.leftover(fit, kind, placed, stage.colour_share), kind, count)
     }
 
     /// The evidence for each kind that is easy to find, with nothing explained yet.
@@ -35,17 +36,18 @@ impl Grids {
         (0..fit.kit.kinds.len())
             .into_par_iter()
             .filter(|&kind| fit.kit.is_easy(kind))
-            .map(|kind| (kind, self.leftover(fit, kind, &[])))
+            .map(|kind| (kind, self.leftover(fit, kind, &[], 1.0)))
             .collect()
     }
 
-    pub fn leftover(&self, fit: Fit, kind: usize, placed: &[&Sprite]) -> Leftover {
+    pub fn leftover(&self, fit: Fit, kind: usize, placed: &[&Sprite], colour_share: f32) -> Leftover {
         let kind = &fit.kit.kinds[kind];
         Leftover::of(
             fit,
             &self.0[usize::from(kind.part.size.max() > LONG_PART * fit.kit.thickness)],
             kind.paint,
             placed,
+            colour_share,
         )
     }
 }
@@ -148,7 +150,10 @@ impl Pool {
                 .collect();
             for leaving in departures.into_iter().chain(with_rivals) {
                 let change = |index: usize| if leaving.contains(&index) { worth[index] } else { overlaps[index] };
-                let gain = anchor.sprite.alone - PART_COST - (0..chosen.len()).map(change).sum::<f32>();
+                let gain = anchor.sprite.alone
+                    - PART_COST
+                    - oddity_cost(fit.kit, anchor.piece())
+                    - (0..chosen.len()).map(change).sum::<f32>();
                 moves.push(Move { leaving, joining: Some(anchor), gain });
             }
         }

@@ -5,6 +5,7 @@ use tableref_referee::uggtect::Pose;
 
 use super::leftover::{DIRECTIONS, Leftover, MARGIN, UNIT, direction_of};
 use super::piece::Piece;
+use super::pinhole::NEAREST_MM;
 use super::silhouette::Silhouette;
 
 use super::{Fit, Pinhole};
@@ -31,13 +32,15 @@ pub struct Stage {
     pub through: Point3<f64>,
     /// All parts are known to lie on the table.
     pub is_flat: bool,
+    /// The share of a colour's gain that counts while proposing.
+    pub colour_share: f32,
     /// The least and greatest pixel of what a part must come near to, if that is known.
     pub near: Option<[Vector2<f32>; 2]>,
 }
 
 impl Stage {
     pub fn upright(camera: Pinhole, through: Point3<f64>) -> Self {
-        Self { camera, through, is_flat: false, near: None }
+        Self { camera, through, is_flat: false, colour_share: 1.0, near: None }
     }
 
     /// The best `count` rough pieces of one kind.
@@ -48,7 +51,8 @@ impl Stage {
     /// The piece of this attitude whose centre shows at `pixel`.
     fn place(&self, fit: Fit, kind: usize, attitude: UnitQuaternion<f64>, pixel: Point2<f64>) -> Piece {
         let piece = Piece { kind, pose: Pose::from_parts(Vector3::zeros().into(), attitude) };
-        let (eye, ray, usual) = (self.camera.eye(), self.camera.ray(pixel), self.camera.depth(&self.through));
+        let (eye, ray, usual) =
+            (self.camera.eye(), self.camera.ray(pixel), self.camera.depth(&self.through).max(NEAREST_MM));
         // Leaning the plane back a little keeps it in sight from above.
         let facing = self.camera.forward().push(-0.25);
         let to_plane = ((self.through - eye).dot(&facing) / ray.dot(&facing)).clamp(0.6 * usual, 1.5 * usual);

@@ -21,6 +21,9 @@ const SAME_MONUMENT: f64 = 2.4;
 /// Cost of a part at that gap from all others. Of two depths that look alike, the nearer is likelier.
 const APART_COST: f32 = 15.0;
 
+/// Sine. From more than 72 degrees above the table, heights hardly show.
+const OVERHEAD: f64 = 0.95;
+
 #[derive(Clone, Debug)]
 pub struct Scene {
     pub camera: Pinhole,
@@ -148,6 +151,10 @@ impl Scene {
 
     pub fn layout(&self, fit: Fit) -> Layout {
         Layout::of(fit, &self.camera, &self.pieces)
+    }
+
+    pub fn is_seen_from_above(&self) -> bool {
+        self.middle().is_some_and(|middle| (self.camera.eye() - middle).normalize().z > OVERHEAD)
     }
 
     /// The mean of the pieces' centres.

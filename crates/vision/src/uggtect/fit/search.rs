@@ -4,12 +4,13 @@
 use nalgebra::{Point3, Vector2};
 use rayon::prelude::*;
 
+use super::gravity::FLOATING;
 use super::ground::{Anchor, ground};
 use super::piece::Piece;
 use super::pool::{Grids, Move, Pool, hopeful_gain};
 use super::propose::Stage;
 use super::refine::refine_scene;
-use super::scene::Scene;
+use super::scene::{PART_COST, Scene};
 use super::sprite::Sprite;
 use super::touching::touching_proposals;
 use super::{Fit, Pinhole};
@@ -18,13 +19,19 @@ use super::{Fit, Pinhole};
 const PROPOSALS: usize = 8;
 /// The same for white and grey parts, whose best rough piece is more often wrong.
 const FAINT_PROPOSALS: usize = 14;
+/// After the first try, their colour counts only this much, so that glare does not draw every proposal.
+const FAINT_COLOUR_SHARE: f32 = 0.3;
 /// Pixels from where the monument is expected within which a part is taken to belong to it.
 const CENTRAL_PIXELS: f64 = 100.0;
 /// A move is tried if it may lose no more than this, since standing better can make up for it.
 const HOPELESS_LOSS: f32 = 60.0;
 /// Most moves tried in one sweep, for each part that they concern.
 const MOVES_PER_PART: usize = 3;
-const MOST_SWEEPS: usize = 8;
+const MOST_SWEEPS: usize = 10;
+/// Sweeps in a row that may find nothing better. A move's promise ignores gravity, so the best is often not first.
+const MOST_IDLE_SWEEPS: usize = 3;
+/// Share of the kit's thickness by which a piece is pushed.
+const NUDGE: f64 = 0.3;
 /// A scene must be better by this much to be worth another sweep.
 const WORTHWHILE: f32 = 3.0;
 /// Ways of standing the best scene's own pieces that are tried.
@@ -118,14 +125,18 @@ pub fn further_proposals(
     through: Point3<f64>,
 ) -> Vec<Piece> {
     let layout = scene.layout(fit);
-    let (members, sprites) = (layout.members(fit), layout.sprites);
+    let (members, sprites) = (layout.members(fit), &layout.sprites);
     let seen: Vec<_> = sprites.iter().map(|sprite| sprite.piece).collect();
     let stage = Stage::upright(scene.camera, through);
     let lacking = (0..fit.kit.kinds.len())
         .filter(|&kind| seen.iter().filter(|piece| piece.kind == kind).count() < fit.kit.kinds[kind].members.len())
         .map(|kind| (kind, None));
     let replaced = (0..seen.len())
-        .filter(|&index| wanted(index) || !(members.contains(&index) || fit.kit.is_easy(seen[index].kind)))
+        .filter(|&index| {
+            wanted(index)
+                || layout.standing_cost(fit, index) >= FLOATING
+                || !(members.contains(&index) || fit.kit.is_easy(seen[index].kind))
+        })
         .map(|index| (seen[index].kind, Some(index)));
     let searches: Vec<_> = lacking.chain(replaced).collect();
     let search = |(kind, leaving): (usize, Option<usize>)| {
@@ -135,14 +146,16 @@ pub fn further_proposals(
             members.iter().filter(|&&index| Some(index) != leaving).map(|&index| &sprites[index]).collect();
         let mut rough = match fit.kit.is_easy(kind) {
             true => grids.propose(fit, &stage, kind, &placed, PROPOSALS),
-            false => grids.propose(
-                fit,
-                &Stage { near: bounds(hosts.iter().copied()), ..stage },
-                kind,
-                &placed,
-                FAINT_PROPOSALS,
-            ),
+            false => {
+                let by_edges = Stage { near: bounds(hosts.iter().copied()), colour_share: FAINT_COLOUR_SHARE, ..stage };
+                grids.propose(fit, &by_edges, kind, &placed, FAINT_PROPOSALS)
+            }
         };
+        if let Some(index) = leaving.filter(|&index| layout.standing_cost(fit, index) >= FLOATING) {
+            // It may be a spare that lies far behind the monument, and so looks smaller than was looked for.
+            let on_table = Stage { is_flat: true, near: Some(sprites[index].silhouette.bounds), ..stage };
+            rough.extend(grids.propose(fit, &on_table, kind, &placed, PROPOSALS / 2));
+        }
         if !fit.kit.kinds[kind].is_slab() {
             rough.extend(touching_proposals(fit, &scene.camera, kind, &hosts));
         }
@@ -174,22 +187,28 @@ pub fn best_addition(
 
 /// Changes the best scene by one piece of the pool at a time, for as long as that helps. Says whether it did.
 pub fn improve(fit: Fit, readings: &mut Readings, pool: &mut Pool) -> bool {
-    let mut tried = Vec::new();
-    for sweep in 0..MOST_SWEEPS {
+    let (mut tried, mut has_improved, mut idle_sweeps) = (Vec::new(), false, 0);
+    for _ in 0..MOST_SWEEPS {
         let Scene { camera, pieces, .. } = readings.best().clone();
         if fit.free_camera.is_some() {
             *pool = pool.seen_anew(fit, camera);
         }
         let own: Vec<_> = pieces.iter().map(|&piece| Anchor::at(fit, &camera, piece)).collect();
         let chosen: Vec<_> = own.iter().collect();
-        let members = readings.best().layout(fit).members(fit);
+        let layout = readings.best().layout(fit);
+        let members = layout.members(fit);
         let spares: Vec<_> = (0..pieces.len()).filter(|index| !members.contains(index)).collect();
         let mut moves = pool.moves(fit, &chosen, &spares);
-        moves.retain(|one| one.gain > -HOPELESS_LOSS && !changes_nothing(fit, &camera, one, &chosen));
+        for one in &mut moves {
+            one.gain += one.leaving.iter().map(|&index| layout.standing_cost(fit, index)).sum::<f32>();
+        }
+        // Once a sweep has found nothing, only the moves that still promise a gain are gone through.
+        let least_gain = if idle_sweeps == 0 { -HOPELESS_LOSS } else { -PART_COST / 2.0 };
+        moves.retain(|one| one.gain > least_gain && !changes_nothing(fit, &camera, one, &chosen));
         moves.sort_by(|a, b| b.gain.total_cmp(&a.gain));
 
         let mut counts = vec![0; fit.kit.kinds.len()];
-        let mut trials = vec![(chosen.clone(), 0.0, REGROUNDINGS)];
+        let mut trials = if idle_sweeps == 0 { vec![(chosen.clone(), 0.0, REGROUNDINGS)] } else { Vec::new() };
         for one in moves {
             let kinds: Vec<_> = one.leaving.iter().map(|&index| pieces[index].kind).collect();
             let kind = one.joining.map_or_else(|| kinds[0], |anchor| anchor.piece().kind);
@@ -200,7 +219,7 @@ pub fn improve(fit: Fit, readings: &mut Readings, pool: &mut Pool) -> bool {
             let tries = tried.iter().filter(|&other| *other == key).count();
             // A move that failed is worth another try only if it still promises a gain in the changed scene.
             if counts[kind] < MOVES_PER_PART * fit.kit.kinds[kind].members.len()
-                && tries < 1 + usize::from(one.gain > WORTHWHILE)
+                && tries < 1 + usize::from(idle_sweeps == 0 && one.gain > WORTHWHILE)
             {
                 counts[kind] += 1;
                 tried.push(key);
@@ -214,11 +233,30 @@ pub fn improve(fit: Fit, readings: &mut Readings, pool: &mut Pool) -> bool {
         }
         let scenes =
             trials.par_iter().flat_map_iter(|(anchors, table, count)| stand(fit, &camera, anchors, *table, *count));
-        if !readings.extend(scenes.collect()) {
-            return sweep > 0;
+        let is_better = readings.extend(scenes.collect());
+        (has_improved, idle_sweeps) = (has_improved || is_better, if is_better { 0 } else { idle_sweeps + 1 });
+        if trials.is_empty() || idle_sweeps == MOST_IDLE_SWEEPS {
+            break;
         }
     }
-    true
+    has_improved
+}
+
+/// The best scene refined again from starts where one of the `doubtful` pieces is pushed aside, in case it had
+/// caught the wrong edges.
+pub fn nudged(fit: Fit, scene: &Scene, doubtful: impl Fn(usize) -> bool) -> Vec<Scene> {
+    let (forward, mm) = (scene.camera.forward(), NUDGE * fit.kit.thickness);
+    let pushes = [forward, -forward, Vector2::new(forward.y, -forward.x), Vector2::new(-forward.y, forward.x)];
+    let starts: Vec<_> = (0..scene.pieces.len())
+        .filter(|&index| doubtful(index))
+        .flat_map(|index| pushes.map(|push| (index, push)))
+        .collect();
+    let refined = |(index, push): (usize, Vector2<f64>)| {
+        let mut pieces = scene.pieces.clone();
+        pieces[index] = pieces[index].shifted(push.push(0.0) * mm);
+        refine_scene(fit, scene.camera, pieces)
+    };
+    starts.into_par_iter().map(refined).collect()
 }
 
 /// Whether a move only exchanges a piece for one that looks the same.

@@ -19,7 +19,7 @@ pub const SHARED_EDGE: f32 = 1.8;
 /// Share of its colour's score that a piece keeps with no outline at all, as inside a coaster of its colour.
 const LEAST_TRUST: f32 = 0.15;
 /// Mean agreement along the outline, where the paint is inside it, from which trust rises and at which it is full.
-const TRUSTED_OUTLINE: [f32; 2] = [0.2, 0.52];
+const TRUSTED_OUTLINE: [f32; 2] = [0.2, 0.43];
 
 /// A point on one of a piece's lines.
 pub struct Sample {

@@ -19,7 +19,7 @@ use nalgebra::Point3;
 use super::evidence::Evidence;
 use super::fit::{
     Anchor, FLOATING, Fit, FreeCamera, Grids, Piece, Pinhole, Pool, Readings, Scene, first_scene, further_proposals,
-    improve,
+    improve, nudged,
 };
 use super::kit::Kit;
 use super::outlook::Outlook;
@@ -34,6 +34,8 @@ const MIDDLE_HEIGHT: f64 = 2.0;
 const MOST_ROUNDS: usize = 3;
 /// A piece with this share of its outline on edges, and this share in view, needs no rival looked for.
 const BEYOND_DOUBT: (f32, f32) = (0.8, 0.8);
+/// A piece with less than this share in view has too few edges to have caught wrong ones.
+const MOSTLY_HIDDEN: f32 = 0.25;
 /// Once a monument has this many parts with this share of their outline on edges, no other spot is tried.
 const CONVINCING: (usize, f32) = (3, 0.6);
 /// A monument this share of the window's radius from its middle, or this factor off its scale, gets a new window.
@@ -125,11 +127,14 @@ impl<'a> Study<'a> {
                 |index: usize| sights[index].outline < BEYOND_DOUBT.0 || sights[index].visible < BEYOND_DOUBT.1;
             let rough =
                 further_proposals(fit, &self.grids, best, doubtful, self.monument_middle().unwrap_or(self.expected));
+            let nudged = nudged(fit, best, |index| {
+                sights[index].outline < BEYOND_DOUBT.0 && sights[index].visible > MOSTLY_HIDDEN
+            });
             if self.free.is_some() {
                 self.pool = self.pool.seen_anew(fit, best.camera);
             }
             self.pool.add(fit, rough);
-            if !improve(fit, &mut self.readings, &mut self.pool) {
+            if !(self.readings.extend(nudged) | improve(fit, &mut self.readings, &mut self.pool)) {
                 return round > 0;
             }
         }
