@@ -57,6 +57,13 @@ function advice() {
   return unread[0]?.advice ?? "Lay each player's new board where the camera sees it, with no tiles on it.";
 }
 
+/**
+ * @param {Spot[]} spots
+ * @returns {Spot}
+ */
+const middleOf = (spots) =>
+  spots.reduce(([x, y], spot) => [x + spot[0] / spots.length, y + spot[1] / spots.length], [0, 0]);
+
 /** @param {AbortSignal} signal */
 function view(signal) {
   const layer = seatLayer("Who sits here?", (player, at) => act("seat", { player, at }));
@@ -76,9 +83,12 @@ function view(signal) {
     ({ places, unread, unseen }) => {
       const outline = (/** @type {Spot[]} */ corners, /** @type {string} */ kind) =>
         svg("polygon", { points: corners.join(" "), class: kind });
-      const tags = places.map(({ outline, player }) => {
-        const [x, y] = [0, 1].map((axis) => outline.reduce((sum, corner) => sum + corner[axis], 0) / outline.length);
-        return layer.tag(player, [x, y], [x, Math.min(...outline.map((corner) => corner[1]))]);
+      const middles = places.map(({ outline }) => middleOf(outline));
+      const tags = places.map(({ outline, player }, index) => {
+        // On the board's outer side, where it hides no other board.
+        const [[x, y], heights] = [middles[index], outline.map((corner) => corner[1])];
+        const isNear = y > middleOf(middles)[1] + 0.05;
+        return layer.tag(player, [x, y], [x, isNear ? Math.min(1, Math.max(...heights) + 0.09) : Math.min(...heights)]);
       });
       return [
         svg(
