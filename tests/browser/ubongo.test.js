@@ -38,6 +38,21 @@ test("a game of Ubongo from a video, to its winner and its review", async (t) =>
   await page.getByText("Nothing is wrong.").waitFor();
   await checkScreen(page, "ubongo-flaws");
   await page.keyboard.press("Escape");
+
+  await press(page, "A hint for <b>Zoë</b>");
+  await page.getByAltText("outlined on the table").waitFor();
+  await checkScreen(page, "ubongo-hint");
+  await page.keyboard.press("Escape");
+  // Twice, so that everyone ends where they began.
+  for (const side of ["left", "right"]) {
+    await press(page, "Seat of <b>Zoë</b>");
+    await press(page.getByRole("dialog"), "Max");
+    const isOnSide = (/** @type {string} */ side) => {
+      const tag = /** @type {HTMLElement | null} */ (document.querySelector("[aria-label='Seat of Max']"));
+      return tag && Number.parseFloat(tag.style.left) < 50 === (side === "left");
+    };
+    await page.waitForFunction(isOnSide, side);
+  }
   await press(page, "Go on");
 
   await page.getByRole("heading", { name: "Victory for Max!" }).waitFor();

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use crate::program::{fixture, tableref};
-use crate::referee::{NO_CAMERA, Referee};
+use crate::referee::{NO_CAMERA, Referee, two_teams};
 
 fn log_of(home: &Path, game: &Value) -> PathBuf {
     home.join("games").join(game["id"].as_str().unwrap()).join("game.jsonl")
@@ -91,6 +91,24 @@ fn replay_lists_the_calls_on_which_a_recording_and_its_log_differ() {
     let difference = &run.json()["differences"][0];
     assert_eq!(run.status, 1);
     assert_eq!([&difference["about"], &difference["log"], &difference["video"]], ["round 1", "not finished", "2 gems"]);
+}
+
+#[test]
+fn replay_judges_an_overruled_monument_again() {
+    let home = tempfile::tempdir().unwrap();
+    let [video, parts, camera, deck] = ["mp4", "parts.toml", "camera.toml", "deck"].map(|end| fixture(&format!("demo/uggtect.{end}")));
+    let referee = Referee::start(home.path(), &["--source", &video, "--parts", &parts, "--camera", &camera, "--deck", &deck]);
+    let mut choices = two_teams();
+    choices["automatic"] = true.into();
+    referee.start_game("uggtect", choices);
+    referee.wait_until(|state| state["game"]["calls"][0].is_object());
+    referee.act(json!({ "action": "pause" }));
+    let log = log_of(home.path(), &referee.game());
+    assert_eq!(tableref(["replay", log.to_str().unwrap()]).status, 0);
+
+    referee.act(json!({ "action": "overrule", "call": 0, "outcome": "flaw" }));
+    let difference = &tableref(["replay", log.to_str().unwrap(), "--json"]).json()["differences"][0];
+    assert_eq!([&difference["about"], &difference["log"], &difference["video"]], ["card-05", "not right", "built"]);
 }
 
 #[test]

@@ -103,6 +103,18 @@ fn a_claim_by_key_counts_once_the_camera_agrees() {
 }
 
 #[test]
+fn a_correction_replaces_what_the_camera_read() {
+    let (home, camera) = (tempfile::tempdir().unwrap(), Camera::showing("ubongo/junior.empty.jpg"));
+    let referee = Referee::start(home.path(), &["--source", &camera.address]);
+    start_solo_round(&referee, false);
+    let area = referee.game()["play"]["players"][0]["puzzle"]["area"].take();
+    let one_big_tile = json!({ "player": 0, "area": area, "tiles": [area], "shift": [0, 0] });
+    assert_eq!(referee.post("/api/ubongo/correct", &one_big_tile).json()["watched"], true);
+    referee.wait_until(|state| state["game"]["play"]["players"][0]["puzzle"]["tiles"] == json!([{ "rows": area, "colour": null }]));
+    assert_eq!(referee.get("/api/ubongo/hint/0").json()["cells"].as_array().unwrap().len(), area.to_string().matches('#').count());
+}
+
+#[test]
 fn an_unsure_claim_is_settled_by_a_photo() {
     let (home, camera) = (tempfile::tempdir().unwrap(), Camera::showing("calibration/sheet.jpg"));
     let deck = home.path().join("decks/ours");

@@ -75,3 +75,18 @@ export function numberBox(value, [min, max], change) {
   const box = h("input", { type: "number", value, min, max, oninput: () => change(Number(box.value)) });
   return box;
 }
+
+/**
+ * The two panels of a game's set-up.
+ * @param {Node} who
+ * @param {import("./dom.js").Child[]} how
+ */
+export function setUpPanels(who, ...how) {
+  const panel = { class: "panel stack" };
+  return h(
+    "div",
+    { class: "columns" },
+    h("section", panel, h("h2", {}, "Who plays?"), who),
+    h("section", panel, h("h2", {}, "How?"), ...how),
+  );
+}

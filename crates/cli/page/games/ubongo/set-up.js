@@ -1,7 +1,7 @@
 // Who plays Ubongo, and how.
 
 import { button, fill, h } from "../../lib/dom.js";
-import { choice, field, nameBox, numberBox, select, toggle } from "../../lib/forms.js";
+import { choice, field, nameBox, numberBox, select, setUpPanels, toggle } from "../../lib/forms.js";
 import { animal } from "../../lib/players.js";
 
 const NAMES = ["Lion", "Elephant", "Frog", "Owl"];
@@ -72,31 +72,24 @@ export async function setUp(last) {
     usesBox = secondsField.hidden = box;
   };
   useBox(usesBox);
-  const element = h(
-    "div",
-    { class: "columns" },
-    h("section", { class: "panel stack" }, h("h2", {}, "Who plays?"), list),
+  const element = setUpPanels(
+    list,
+    choice(
+      "Hourglass",
+      [
+        [false, "On the screen"],
+        [true, "The one from the box"],
+      ],
+      usesBox,
+      useBox,
+    ),
+    secondsField,
     h(
-      "section",
-      { class: "panel stack" },
-      h("h2", {}, "How?"),
-      choice(
-        "Hourglass",
-        [
-          [false, "On the screen"],
-          [true, "The one from the box"],
-        ],
-        usesBox,
-        useBox,
-      ),
-      secondsField,
-      h(
-        "div",
-        {},
-        toggle("Adults play the original Ubongo, with the die", chosen.mixed, set("mixed")),
-        toggle("Each player presses a key to claim", chosen.claim_by_key, set("claim_by_key")),
-        toggle("Rounds start when every new board is in view", chosen.automatic, set("automatic")),
-      ),
+      "div",
+      {},
+      toggle("Adults play the original Ubongo, with the die", chosen.mixed, set("mixed")),
+      toggle("Each player presses a key to claim", chosen.claim_by_key, set("claim_by_key")),
+      toggle("Rounds start when every new board is in view", chosen.automatic, set("automatic")),
     ),
   );
   const named = () => players.map((player, index) => ({ ...player, name: player.name || NAMES[index] }));

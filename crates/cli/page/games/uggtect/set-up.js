@@ -2,7 +2,7 @@
 
 import { get } from "../../lib/api.js";
 import { button, fill, h } from "../../lib/dom.js";
-import { choice, field, nameBox, numberBox, select, toggle } from "../../lib/forms.js";
+import { choice, field, nameBox, numberBox, select, setUpPanels, toggle } from "../../lib/forms.js";
 import { animal } from "../../lib/players.js";
 
 const TEAM_NAMES = ["Lions", "Mammoths"];
@@ -78,35 +78,28 @@ export async function setUp(last) {
     [...offered, [UNTAUGHT, "The box's cards, not taught: the players judge"]],
     JSON.stringify(last.deck),
   );
-  const element = h(
-    "div",
-    { class: "columns" },
-    h("section", { class: "panel stack" }, h("h2", {}, "Who plays?"), list),
+  const element = setUpPanels(
+    list,
+    choice("Variant", VARIANTS, chosen.variant, (variant) => redraw(() => set("variant")(variant))),
+    minutesField,
+    field("Cards", deck),
+    h("small", {}, "Measure your parts and teach your cards in the ", h("a", { href: "#workshop" }, "workshop"), "."),
     h(
-      "section",
-      { class: "panel stack" },
-      h("h2", {}, "How?"),
-      choice("Variant", VARIANTS, chosen.variant, (variant) => redraw(() => set("variant")(variant))),
-      minutesField,
-      field("Cards", deck),
-      h("small", {}, "Measure your parts and teach your cards in the ", h("a", { href: "#workshop" }, "workshop"), "."),
+      "div",
+      {},
+      toggle("We draw these cards on paper", chosen.printed, set("printed")),
+      toggle("Scores are hidden until the end", chosen.hidden_scores, set("hidden_scores")),
+      toggle("No claims: a finished monument scores by itself", chosen.automatic, set("automatic")),
+    ),
+    h(
+      "details",
+      {},
+      h("summary", {}, "More"),
       h(
         "div",
-        {},
-        toggle("We draw these cards on paper", chosen.printed, set("printed")),
-        toggle("Scores are hidden until the end", chosen.hidden_scores, set("hidden_scores")),
-        toggle("No claims: a finished monument scores by itself", chosen.automatic, set("automatic")),
-      ),
-      h(
-        "details",
-        {},
-        h("summary", {}, "More"),
-        h(
-          "div",
-          { class: "stack" },
-          field("The workers sit", select(SIDES, chosen.workers, set("workers"))),
-          field("A part may stray by this many millimetres", numberBox(chosen.tolerance, [2, 100], set("tolerance"))),
-        ),
+        { class: "stack" },
+        field("The workers sit", select(SIDES, chosen.workers, set("workers"))),
+        field("A part may stray by this many millimetres", numberBox(chosen.tolerance, [2, 100], set("tolerance"))),
       ),
     ),
   );
