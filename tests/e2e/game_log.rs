@@ -96,8 +96,10 @@ fn replay_lists_the_calls_on_which_a_recording_and_its_log_differ() {
 #[test]
 fn replay_judges_an_overruled_monument_again() {
     let home = tempfile::tempdir().unwrap();
-    let [video, parts, camera, deck] = ["mp4", "parts.toml", "camera.toml", "deck"].map(|end| fixture(&format!("demo/uggtect.{end}")));
-    let referee = Referee::start(home.path(), &["--source", &video, "--parts", &parts, "--camera", &camera, "--deck", &deck]);
+    let [video, parts, camera, deck] =
+        ["mp4", "parts.toml", "camera.toml", "deck"].map(|end| fixture(&format!("demo/uggtect.{end}")));
+    let referee =
+        Referee::start(home.path(), &["--source", &video, "--parts", &parts, "--camera", &camera, "--deck", &deck]);
     let mut choices = two_teams();
     choices["automatic"] = true.into();
     referee.start_game("uggtect", choices);

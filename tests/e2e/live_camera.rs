@@ -110,8 +110,13 @@ fn a_correction_replaces_what_the_camera_read() {
     let area = referee.game()["play"]["players"][0]["puzzle"]["area"].take();
     let one_big_tile = json!({ "player": 0, "area": area, "tiles": [area], "shift": [0, 0] });
     assert_eq!(referee.post("/api/ubongo/correct", &one_big_tile).json()["watched"], true);
-    referee.wait_until(|state| state["game"]["play"]["players"][0]["puzzle"]["tiles"] == json!([{ "rows": area, "colour": null }]));
-    assert_eq!(referee.get("/api/ubongo/hint/0").json()["cells"].as_array().unwrap().len(), area.to_string().matches('#').count());
+    referee.wait_until(|state| {
+        state["game"]["play"]["players"][0]["puzzle"]["tiles"] == json!([{ "rows": area, "colour": null }])
+    });
+    assert_eq!(
+        referee.get("/api/ubongo/hint/0").json()["cells"].as_array().unwrap().len(),
+        area.to_string().matches('#').count()
+    );
 }
 
 #[test]
