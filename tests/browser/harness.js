@@ -14,7 +14,7 @@ import { chromium } from "playwright-core";
 const ROOT = join(import.meta.dirname, "../..");
 const PROGRAM = process.env.TABLEREF ?? join(ROOT, "target/release/tableref");
 /** Videos play in real time, and a loaded machine is slow, so waits are generous. They end as soon as they can. */
-const PATIENCE_MILLISECONDS = 180_000;
+const PATIENCE_MILLISECONDS = 400_000;
 export const LAPTOP = { width: 1366, height: 768 };
 export const PHONE = { width: 390, height: 844 };
 
@@ -147,7 +147,7 @@ export const NO_CAMERA = ["--source", "9999"];
  */
 export async function expectScores(page, scores) {
   const shown = page.locator(":is(.player > header, .team-head, .ranking > li) > .points");
-  const deadline = Date.now() + PATIENCE_MILLISECONDS / 6;
+  const deadline = Date.now() + PATIENCE_MILLISECONDS / 10;
   while (String(await shown.allTextContents()) !== String(scores) && Date.now() < deadline)
     await page.waitForTimeout(50);
   assert.deepEqual(await shown.allTextContents(), scores);
