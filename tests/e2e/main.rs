@@ -2,6 +2,7 @@
 
 mod calibration;
 mod command_line;
+mod covers;
 mod deck;
 mod game_log;
 mod guards;

@@ -61,6 +61,10 @@ impl JudgedBoard {
         Self { puzzle: Some(puzzle), ..self }
     }
 
+    pub(crate) fn cells(&self) -> usize {
+        self.area.size()
+    }
+
     /// Whether a pixel is so near to the area that it must be on the same board.
     pub(crate) fn is_near(&self, pixel: Point2<f64>) -> bool {
         super::align::holds(

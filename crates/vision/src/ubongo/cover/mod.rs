@@ -1,9 +1,5 @@
 //! Sees the tiles that lie on a board. `docs/judging-covers.md` explains the method.
 
-macro_rules! dump {
-    ($($all:tt)*) => { if std::env::var("DUMP").is_ok() { eprintln!($($all)*) } };
-}
-
 mod align;
 mod alone;
 mod flat;
@@ -16,6 +12,8 @@ mod relocate;
 mod remembered;
 mod scene;
 mod sight;
+#[cfg(test)]
+mod tests;
 mod watch;
 
 pub use judged::JudgedBoard;
@@ -45,7 +43,6 @@ fn judge_again(photo: &Image, empty: &Image, board: &Board, die: Option<u8>, sta
     let remembered = Remembered::of(empty, board)?;
     let resize = crate::Homography::scaling(photo.width() as f64 / empty.width() as f64, nalgebra::Vector2::zeros());
     let mut pose = remembered.find_near(photo, &(resize * board.pixel_from_cell))?;
-    dump!("POSE {} {}", pose.agreement, pose.pictures_agreement);
     if !pose.is_same_board() && !pose.is_sure() {
         pose = remembered.find_anywhere(photo, empty, &board.pixel_from_cell)?.map_or(pose, |far| pose.or_better(far));
     }

@@ -80,16 +80,6 @@ pub fn seam(scene: &Scene, one: Cell, other: Cell) -> f32 {
     let line = clearest_line(scene, one, other);
     let by_line = (LINE_WEIGHT * clarity(line, drawing).ln()).clamp(LINE_ODDS[0], LINE_ODDS[1]);
     let distance = colour_distance(&palette(scene, one), &palette(scene, other));
-    dump!(
-        "SEAM {} {} {} {} {} {} {}",
-        one.0,
-        one.1,
-        other.0,
-        other.1,
-        clearest_line(scene, one, other),
-        drawing,
-        distance
-    );
     // Tiles of two colours meet in a line. Colours that change without one are a drawing.
     let unlike = ramp(distance.min(line - drawing / 2.0), COLOUR_DISTANCE[0], COLOUR_DISTANCE[1]);
     by_line + COLOUR_ODDS[0] + (COLOUR_ODDS[1] - COLOUR_ODDS[0]) * unlike

@@ -53,11 +53,6 @@ pub fn read(scene: &Scene, area: &Shape, rows: &[Vec<Shape>], cut_off: Vec<Cell>
         let is_clear = |(x, y): Cell| sight.hidden.iter().all(|near| (near.0 - x).abs().max((near.1 - y).abs()) > 1);
         sight.bare.retain(|cell| is_clear(*cell) && scene.cell_mean(&scene.vacancy, *cell, 2) > PATCH_VACANCY);
     }
-    dump!(
-        "FIT {:?} bare {:?}",
-        sight.readings.iter().take(1).flat_map(|r| &r.tiles).map(|t| t.offset).collect::<Vec<_>>(),
-        sight.bare
-    );
     sight
 }
 
@@ -72,10 +67,6 @@ fn readings(scene: &Scene, partitions: Vec<Partition>) -> Vec<CoverReading> {
             .cloned()
             .unwrap_or_else(|| SeenTile::new(cells.clone(), [0.0; 2]))
     };
-    dump!(
-        "{}",
-        partitions.iter().take(4).map(|p| format!("PART {} {:?}", p.cost, p.tiles)).collect::<Vec<_>>().join("\n")
-    );
     partitions
         .iter()
         .map(|rival| CoverReading::new(rival.tiles.iter().map(seen).collect(), (rival.cost - best.cost).into()))
@@ -118,7 +109,6 @@ fn slid_cover(scene: &Scene, lattice: &Lattice, area: &Shape, rows: &[Vec<Shape>
     covers.sort_by(|a, b| a.0.total_cmp(&b.0));
     covers.iter().take(SLID_COVERS).find_map(|(_, cover)| {
         let fits: Vec<Fit> = cover.iter().map(|tile| fit(scene, &tile.cells)).collect();
-        dump!("SLID {:?}", fits.iter().map(|f| (f.tile.offset, f.vacancy, f.outline)).collect::<Vec<_>>());
         let slid = fits.iter().filter(|fit| fit.tile.offset.iter().any(|offset| offset.abs() >= FLAWED_OFFSET));
         let is_sound =
             slid.count() == 1 && fits.iter().all(|fit| fit.vacancy < TILE_VACANCY && fit.outline > TILE_OUTLINE);

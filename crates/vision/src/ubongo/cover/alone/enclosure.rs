@@ -12,7 +12,7 @@ const LARGEST_GAP: usize = 20;
 /// Shares of a piece that are not of the print's colours: surely a pocket of print, and surely not.
 const FOREIGN: [f32; 2] = [0.1, 0.45];
 /// How much less a piece counts for looking like the print, which a tile may do.
-const PRINT_DISCOUNT: f32 = 0.7;
+const PRINT_DISCOUNT: f32 = 0.62;
 /// The support that a busy print gives to any line.
 const CHANCE_SUPPORT: f32 = 0.2;
 /// How much a single cell counts, or twice that if it is pale. A checked cloth gives those too.

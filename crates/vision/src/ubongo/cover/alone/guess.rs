@@ -38,6 +38,10 @@ pub struct Guess {
 }
 
 impl Guess {
+    /// Shares for [`Self::likely`]: without the pieces that look like the print, and with the crisp ones among them.
+    pub const LIKELY: f32 = 0.6;
+    pub const CONCEIVABLE: f32 = 0.27;
+
     fn new(Candidate { pixel_from_cell, board, .. }: &Candidate, chosen: &[&Piece]) -> Option<Self> {
         let cells = || chosen.iter().flat_map(|piece| piece.cells.iter().copied());
         let area = Shape::new(cells()).ok()?;
@@ -62,11 +66,11 @@ impl Guess {
         (self.quality - EVEN) * self.area.size() as f32
     }
 
-    /// The likely pieces, when nothing is known of the puzzle.
-    pub fn likely(candidate: &Candidate) -> Option<Self> {
+    /// The pieces with at least `share` of the best one's quality, for when nothing is known of the puzzle.
+    pub fn likely(candidate: &Candidate, share: f32) -> Option<Self> {
         let pieces = candidate.fences.enclosure(FENCE).pieces;
         let best = pieces.iter().map(|piece| piece.quality).fold(0.0, f32::max);
-        Self::new(candidate, &pieces.iter().filter(|piece| piece.quality > best * 0.6).collect::<Vec<_>>())
+        Self::new(candidate, &pieces.iter().filter(|piece| piece.quality > best * share).collect::<Vec<_>>())
     }
 
     /// The best pieces whose cells every row can cover, unless they leave out a plain tile.
@@ -107,7 +111,12 @@ impl Guess {
 
     /// Whether these pictures are printed on this board, and not on a cloth or a neighbour.
     pub fn bears(&self, rows: &[Vec<PicturedTile>]) -> bool {
-        rows.iter().flatten().all(|tile| holds(&self.board, tile.corner + size_of(&tile.shape) * tile.cell / 2.0, 0.0))
+        // Six rows that all cover an area are no accident.
+        rows.len() > 1
+            || rows
+                .iter()
+                .flatten()
+                .all(|tile| holds(&self.board, tile.corner + size_of(&tile.shape) * tile.cell / 2.0, 0.0))
     }
 
     /// Whether none of its pieces can be a pocket of the print.

@@ -1,13 +1,13 @@
 //! The lattices on which a board's lines enclose tiles. Every size of cell is tried.
 
 use nalgebra::{Matrix3, Point2, Vector2};
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, ArrayView2, Axis};
 use rayon::prelude::*;
 
 use super::enclosure::{FENCE, Fences, Line, Square};
 use super::spread::Widespread;
 use crate::ubongo::cover::align::holds;
-use crate::ubongo::cover::flat::{Colour, Flat, Map, Means, Window, quantile, ramp, soft_log};
+use crate::ubongo::cover::flat::{Colour, Flat, Map, Means, Window, cell_pixels, quantile, ramp, soft_log};
 use crate::ubongo::cover::odds::clarity;
 use crate::ubongo::cover::scene::straight_lines;
 use crate::{Homography, Image, Result};
@@ -30,6 +30,10 @@ const POSITIONS: usize = 4;
 const NEARNESS: [f32; 4] = [1.0, 0.85, 0.55, 0.3];
 /// The clarities between which a line gains support.
 const SUPPORT: [f32; 2] = [0.6, 2.8];
+/// Between hues this far apart, on the soft log scale, a line starts to count more, and counts double.
+const OTHER_HUE: [f32; 2] = [0.12, 0.3];
+/// Pixels of the photo along a cell, below which no tile can be told.
+const SMALLEST_CELL: f64 = 13.0;
 /// A cell is taken for pale if its darkest channel is this near to the palest of the board.
 const PALE: f32 = 0.8;
 /// The print is sampled between these shares of the board's width from its edge, in this many stretches. A colour
@@ -64,6 +68,9 @@ pub fn candidates(
         let across = LEAST_ACROSS * SIZE_STEP.powi(step);
         let window = Window::over([Point2::origin(), (size * across).into()], PER_CELL).widened(2);
         let pixel_from_window = pixel_from_board * Homography::scaling(1.0 / across, Vector2::zeros());
+        if cell_pixels(&pixel_from_window, (size * across / 2.0).into()) < SMALLEST_CELL {
+            return Ok(None);
+        }
         let lines = Lines::of(&Flat::of(image, &pixel_from_window, window)?, |at, colour| {
             holds(&[Point2::origin(), (size * across).into()], at, 0.0) && !print.holds(colour)
         });
@@ -117,14 +124,16 @@ impl Lines {
             f32::from(is_foreign(flat.window.point(index), logs.colours[index]))
         }));
         let foreign = Map::from_shape_fn(dim, |index| foreign.around(index, PER_CELL / 3));
+        let hues = [1, 2].map(|channel| Means::of(&logs.colours.map(|colour| colour[channel] - colour[channel - 1])));
+        let hues = Array2::from_shape_fn(dim, |index| Vector2::from_fn(|hue, _| hues[hue].around(index, PER_CELL / 4)));
         let slopes = logs.slopes();
         let [upright, level] = straight_lines(&slopes, PER_CELL as usize / 4);
         let roughness = slopes.map(|slopes| {
             let means = Means::of(&slopes.map(Colour::norm));
             Map::from_shape_fn(dim, |index| means.around(index, PER_CELL / 6))
         });
-        let (upright, across) = across_rows(upright.view(), roughness[0].view(), foreign.view());
-        let (level, down) = across_rows(level.t(), roughness[1].t(), foreign.t());
+        let (upright, across) = across_rows(upright.view(), roughness[0].view(), foreign.view(), hues.view());
+        let (level, down) = across_rows(level.t(), roughness[1].t(), foreign.t(), hues.t());
         let darkest = flat.smoothed().colours.map(Colour::min);
         let palest = quantile(darkest.iter().zip(&foreign).filter(|pair| *pair.1 > 0.5).map(|pair| *pair.0), 0.99);
         Self {
@@ -189,9 +198,10 @@ impl Lines {
 
 /// The lines that cross the rows, and for each column the support of those beside something foreign.
 fn across_rows(
-    lines: ndarray::ArrayView2<f32>,
-    roughness: ndarray::ArrayView2<f32>,
-    foreign: ndarray::ArrayView2<f32>,
+    lines: ArrayView2<f32>,
+    roughness: ArrayView2<f32>,
+    foreign: ArrayView2<f32>,
+    hues: ArrayView2<Vector2<f32>>,
 ) -> (Array2<Line>, Vec<f32>) {
     const HALF: usize = PER_CELL as usize / 2;
     let (mut found, mut profile) = (Array2::<Line>::default(lines.dim()), vec![0.0; lines.ncols()]);
@@ -199,7 +209,8 @@ fn across_rows(
         for column in HALF..lines.ncols() - HALF {
             // The print on one side of a tile may be as busy as it likes.
             let [before, after] = [(row, column - HALF), (row, column + HALF)];
-            let scale = clarity(1.0, roughness[before].min(roughness[after]));
+            let unlike = ramp((hues[before] - hues[after]).norm(), OTHER_HUE[0], OTHER_HUE[1]);
+            let scale = clarity(1.0 + unlike, roughness[before].min(roughness[after]));
             let line = &mut found[column];
             for (off, nearness) in NEARNESS.iter().enumerate() {
                 let clarity = lines[(row, column - off)].max(lines[(row, column + off)]) * scale;

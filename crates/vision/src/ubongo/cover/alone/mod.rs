@@ -19,7 +19,7 @@ use self::guess::Guess;
 use self::lattices::Candidate;
 use self::paper::Paper;
 use super::JudgedBoard;
-use super::align::{holds, size_of};
+use super::align::holds;
 use super::judged::{View, draw_cells};
 use crate::ubongo::reading::{pictured_rows, read_pictures};
 use crate::ubongo::{Board, PicturedTile, find_boards};
@@ -64,13 +64,18 @@ pub fn judge_covered(
 
 /// Every board, the empty ones too.
 pub fn judge(image: &Image, die: Option<u8>, stages: &Stages) -> Result<Vec<JudgedBoard>> {
-    let mut judged = judge_covered(image, [Point2::origin(), Point2::from(image.size()).cast()], die, stages)?;
+    let mut judged = Vec::new();
     for Board { puzzle, pixel_from_cell, .. } in find_boards(image, stages)?.read {
-        let middle = pixel_from_cell.apply((size_of(&puzzle.area) / 2.0).into());
         let empty = Guess::empty(pixel_from_cell, puzzle.area.clone());
-        if !judged.iter().any(|board| board.is_near(middle)) {
-            judged.extend(by_gaps(&empty, &Paper::of(image, &empty)?, &[]).map(|board| board.with_puzzle(puzzle)));
-        }
+        judged.extend(by_gaps(&empty, &Paper::of(image, &empty)?, &[]).map(|board| board.with_puzzle(puzzle)));
+    }
+    let mut covered = judge_covered(image, [Point2::origin(), Point2::from(image.size()).cast()], die, stages)?;
+    covered.retain(|board| !judged.iter().any(|empty| empty.is_near(board.centre())));
+    judged.extend(covered);
+    // Beside boards that were made out, something in which no tiles were is more likely clutter.
+    let is_telling = |board: &JudgedBoard| board.ruling.verdict != Verdict::Unsure || board.tiles() > 1;
+    if judged.iter().any(is_telling) {
+        judged.retain(is_telling);
     }
     Ok(judged)
 }
@@ -83,52 +88,37 @@ struct Photo<'a> {
 
 impl Photo<'_> {
     fn judge_plane(&self, candidates: &[Candidate]) -> Result<Option<JudgedBoard>> {
-        dump!(
-            "LATT {:?}",
-            candidates
-                .iter()
-                .take(4)
-                .map(|c| format!(
-                    "{:.1}@{:.0}",
-                    c.score,
-                    super::flat::cell_pixels(&c.pixel_from_cell, nalgebra::Point2::new(4.0, 4.0))
-                ))
-                .collect::<Vec<_>>()
-        );
         let candidates = &candidates[..candidates.len().min(LATTICES_FOR_AREA)];
-        let (mut doubted, mut unexplained) = (None, Vec::new());
-        for likely in candidates.iter().take(LATTICES_FOR_PICTURES).filter_map(Guess::likely) {
+        let (mut best, mut unexplained) = (None, Vec::new());
+        for candidate in candidates.iter().take(LATTICES_FOR_PICTURES) {
+            let Some(likely) = Guess::likely(candidate, Guess::LIKELY) else { continue };
             self.show(&likely);
-            let mut judged = self.judge_area(&likely, None)?;
-            if judged.as_ref().is_none_or(is_unsure) {
-                let mut readings = pictured_rows(self.image, &likely.pixel_from_cell, &likely.area, self.stages)?;
-                readings.retain(|rows| likely.bears(rows));
-                dump!(
-                    "ROWS {:?} {:.2} {:?}",
-                    likely.area,
-                    likely.weakest,
-                    readings.iter().take(3).map(|rows| shapes(rows)[0].clone()).collect::<Vec<_>>()
-                );
-                if let Some((guess, rows)) = best_area(candidates, &readings) {
-                    judged = self.judge_area(&guess, Some(rows))?.or(judged);
+            let wider = Guess::likely(candidate, Guess::CONCEIVABLE).filter(|wider| wider.area != likely.area);
+            for guess in wider.iter().chain([&likely]) {
+                if settles(&mut best, self.judge_area(guess, None)?) {
+                    return Ok(best);
                 }
-                unexplained.push((likely, readings.first().map(|rows| rows.concat())));
             }
-            match judged {
-                Some(judged) if !is_unsure(&judged) => return Ok(Some(judged)),
-                unsure => doubted = doubted.or(unsure),
+            let readings = pictured_rows(self.image, &likely.pixel_from_cell, &likely.area, self.stages)?;
+            if let Some((guess, rows)) = best_area(candidates, &readings)
+                && settles(&mut best, self.judge_area(&guess, Some(rows))?)
+            {
+                return Ok(best);
             }
+            let pictured = readings.into_iter().find(|rows| likely.bears(rows)).map(|rows| rows.concat());
+            unexplained.push((likely, pictured));
         }
         // A gap beside tiles on a board is a flaw whatever the area.
         for (likely, pictured) in unexplained {
-            let is_board = likely.is_plain() && (pictured.is_some() || likely.area.size() >= TELLING_CELLS);
+            let is_telling = pictured.is_some() || likely.area.size() >= TELLING_CELLS && likely.pieces.len() > 1;
+            let is_board = is_telling && likely.is_plain();
             if is_board
                 && let Some(judged) = by_gaps(&likely, &Paper::of(self.image, &likely)?, &pictured.unwrap_or_default())
             {
                 return Ok(Some(judged));
             }
         }
-        Ok(doubted)
+        Ok(best)
     }
 
     /// Judges a guess if the pictured tiles cover it. `offered` is a reading of them that is known to.
@@ -136,18 +126,9 @@ impl Photo<'_> {
         if guess.pieces.len() < 2 || !guess.area.is_connected() {
             return Ok(None);
         }
-        let confirmed = read_pictures(self.image, &guess.pixel_from_cell, &guess.area, self.stages)?
-            .map(|board| board.pictured)
-            .filter(|rows| guess.bears(rows));
-        dump!(
-            "GUESS {:?} {:?} {:.2} {:.2} {}",
-            guess.area,
-            guess.pieces.iter().map(Vec::len).collect::<Vec<_>>(),
-            guess.quality,
-            guess.weakest,
-            confirmed.is_some()
-        );
-        let Some(rows) = confirmed.as_ref().or(offered) else { return Ok(None) };
+        let confirmed =
+            read_pictures(self.image, &guess.pixel_from_cell, &guess.area, self.stages)?.map(|board| board.pictured);
+        let Some(rows) = confirmed.as_ref().or(offered.filter(|rows| guess.bears(rows))) else { return Ok(None) };
         self.show(guess);
         let (puzzle, paper) = (Puzzle::new(guess.area.clone(), shapes(rows)), Paper::of(self.image, guess)?);
         let unclear = JudgedBoard::unsure(CoverDoubt::Unclear, guess.pixel_from_cell, &puzzle);
@@ -166,7 +147,7 @@ impl Photo<'_> {
                 .iter()
                 .any(|piece| piece.len() == tile.cells.len() && tile.cells.iter().all(|cell| piece.contains(cell)))
         });
-        let is_sound = is_as_guessed && confirmed.is_some() && guess.is_plain();
+        let is_sound = is_as_guessed && guess.is_plain() && confirmed.is_some_and(|rows| guess.bears(&rows));
         Ok(Some(if is_sound || judged.ruling.verdict != Verdict::Invalid { judged } else { unclear }))
     }
 
@@ -180,8 +161,19 @@ impl Photo<'_> {
     }
 }
 
-fn is_unsure(board: &JudgedBoard) -> bool {
-    board.ruling.verdict == Verdict::Unsure
+/// Keeps the judgement that explains the most tiles, and says whether the search may end. A wrong tile does not end
+/// it, since a guess that has left out a tile reads the same.
+fn settles(best: &mut Option<JudgedBoard>, next: Option<JudgedBoard>) -> bool {
+    let Some(next) = next else { return false };
+    let is_decided = |board: &JudgedBoard| board.ruling.verdict != Verdict::Unsure;
+    let is_outweighed = best.as_ref().is_some_and(|best| is_decided(best) && best.cells() >= next.cells());
+    let is_settled =
+        is_decided(&next) && (!next.sight.bare.is_empty() || next.ruling.verdict == Verdict::Valid && !is_outweighed);
+    let rank = |board: &JudgedBoard| (board.tiles(), is_decided(board));
+    if is_settled || !is_outweighed && best.as_ref().is_none_or(|best| rank(&next) > rank(best)) {
+        *best = Some(next);
+    }
+    is_settled
 }
 
 /// The best area that any of the first readings of the pictures covers. A reading that has missed a tile could
@@ -201,7 +193,6 @@ fn shapes(rows: &Rows) -> Vec<Vec<Shape>> {
 
 /// A ruling by the gaps alone, unless they may be a white tile.
 fn by_gaps(guess: &Guess, paper: &Paper, pictured: &[PicturedTile]) -> Option<JudgedBoard> {
-    dump!("PAPER {:.2?} {} {:?}", paper.colour, paper.shows, paper.gaps);
     let mut white_tiles = pictured.iter().filter(|tile| paper.is_like(tile.colour)).map(|tile| tile.shape.size());
     if paper.gaps.is_empty() || white_tiles.any(|cells| (cells - 1..2 * cells).contains(&paper.gaps.len())) {
         return None;

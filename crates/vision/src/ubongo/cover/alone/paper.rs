@@ -121,7 +121,9 @@ impl Paper {
 
 /// The palest of some colours, whether it may be paper, and whether it surely is.
 fn palest(mut colours: Vec<Colour>) -> (Colour, [bool; 2]) {
-    colours.sort_unstable_by(|a, b| b.min().total_cmp(&a.min()));
+    // Light counts beside whiteness, or a grey tile would beat paper under a warm lamp.
+    let paleness = |colour: &Colour| colour.min() + 1.5 * colour.mean();
+    colours.sort_unstable_by(|a, b| paleness(b).total_cmp(&paleness(a)));
     let colour = median_colour(&colours[..colours.len().min(PALEST_PIXELS)]).add_scalar(f32::EPSILON);
     let brightest = Colour::from_fn(|channel, _| quantile(colours.iter().map(|other| other[channel]), 0.95));
     let (whiteness, brightness) = (colour.min() / colour.max(), colour.component_div(&brightest).min());

@@ -49,7 +49,6 @@ impl Watcher {
                 && board.ruling.verdict == Verdict::Valid
                 && spot.tracked.distance_to(board.centre()) < super::SAME_PLACE
         };
-        dump!("MISSED {since:.2} {:?}", boards.iter().map(|board| board.ruling.verdict).collect::<Vec<_>>());
         if let Some(board) = boards.into_iter().find(is_finish) {
             // It came with the others' boards or, with nobody to go by, soon after the last one went.
             let gone = spot.tracked.last_seen;

@@ -250,14 +250,6 @@ impl Watcher {
             blank(&mut self.searched, &spot.tracked.outline())?;
         }
         let mut found = find_boards_in(&self.searched, region, &Stages::default())?;
-        dump!(
-            "SEARCH {:.2} {:.0} {:.0} read {:?} unread {}",
-            self.time,
-            region[0],
-            region[1],
-            found.read.iter().map(|b| (b.centre().map(|v| v as i32), b.puzzle.area.clone())).collect::<Vec<_>>(),
-            found.unread.len()
-        );
         found.read.retain(|board| !self.spots.iter().any(|spot| spot.tracked.is_misread_as(board)));
         let middle = |board: &UnreadBoard| {
             surroundings(board).iter().fold(Point2::origin(), |sum, corner| sum + corner.coords / 2.0)

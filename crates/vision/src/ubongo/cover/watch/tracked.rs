@@ -218,15 +218,6 @@ impl Tracked {
             JudgedBoard::unsure(CoverDoubt::OtherBoard, self.pixel_from_cell, puzzle)
         };
         self.state = self.state_of(&judged, die);
-        dump!(
-            "LOOK {time:.2} {:.0} {:.2} {:.2} {:?} {:?} {}",
-            self.centre(),
-            pose.agreement,
-            pose.pictures_agreement,
-            self.state,
-            judged.ruling.doubt,
-            judged.tiles()
-        );
         self.is_played |= self.state == BoardState::Finished || self.is_same_board && self.holds_pictured_tile(&judged);
         self.valid_since = (self.state == BoardState::Finished).then(|| self.valid_since.unwrap_or(self.resting_since));
         self.looked_at = self.glance(image)?;
