@@ -35,7 +35,7 @@ const SEARCH_TURN: f32 = 0.13;
 const SEARCH_TOLERANCE: f32 = 0.45;
 const SEARCH_SPOTS: usize = 160;
 /// Shares of the print's edges that are seen again: beyond doubt, and the least that is more than chance.
-const SURE_AGREEMENT: f32 = 0.7;
+const SURE_AGREEMENT: f32 = 0.9;
 const LEAST_AGREEMENT: f32 = 0.4;
 const SAME_PICTURES: f32 = 0.75;
 

@@ -17,6 +17,8 @@ const VACANCY_WEIGHT: f32 = 3.0;
 const PALE_TILE: [f32; 2] = [0.1, 0.45];
 /// The cost of an offset of a whole cell, which settles ties for the lattice.
 const OFFSET_WEIGHT: f32 = 0.1;
+/// A pale tile passes for the strip that it would leave, so its outline must fit this much better to have slid.
+const PALE_SLIDE: f32 = 0.2;
 /// A tile that has slid leaves a strip at least this vacant behind it.
 const STRIP_VACANCY: f32 = 0.75;
 /// Pixels at the sides of that strip that blur and the tiles' thickness take up.
@@ -51,7 +53,8 @@ pub fn fit(scene: &Scene, cells: &[Cell]) -> Fit {
     };
     let cost = |shift: Shift| {
         let distance = (shift.0.abs() + shift.1.abs()) as f32 / CELL as f32;
-        VACANCY_WEIGHT * vacancy(shift) - outline(shift) + OFFSET_WEIGHT * distance
+        let doubt = if shift.0.abs().max(shift.1.abs()) > LOOSE { PALE_SLIDE * (1.0 - trust) } else { 0.0 };
+        VACANCY_WEIGHT * vacancy(shift) - outline(shift) + OFFSET_WEIGHT * distance + doubt
     };
     let steps = |(x, y): Shift| -> Vec<i32> {
         (-REACH..=REACH)

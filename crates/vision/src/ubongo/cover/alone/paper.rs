@@ -121,8 +121,9 @@ impl Paper {
 
 /// The palest of some colours, whether it may be paper, and whether it surely is.
 fn palest(mut colours: Vec<Colour>) -> (Colour, [bool; 2]) {
-    // Light counts beside whiteness, or a grey tile would beat paper under a warm lamp.
-    let paleness = |colour: &Colour| colour.min() + 1.5 * colour.mean();
+    // Among near neutrals the lightest wins, or a grey tile would beat paper under a warm lamp.
+    const NEUTRAL: f32 = 0.65;
+    let paleness = |colour: &Colour| if colour.min() > NEUTRAL * colour.max() { colour.mean() } else { colour.min() };
     colours.sort_unstable_by(|a, b| paleness(b).total_cmp(&paleness(a)));
     let colour = median_colour(&colours[..colours.len().min(PALEST_PIXELS)]).add_scalar(f32::EPSILON);
     let brightest = Colour::from_fn(|channel, _| quantile(colours.iter().map(|other| other[channel]), 0.95));
