@@ -147,7 +147,10 @@ impl Photo<'_> {
                 .iter()
                 .any(|piece| piece.len() == tile.cells.len() && tile.cells.iter().all(|cell| piece.contains(cell)))
         });
-        let is_sound = is_as_guessed && guess.is_plain() && confirmed.is_some_and(|rows| guess.bears(&rows));
+        // So are two tiles of which neither is pictured: two small pictures are easily misread to fit.
+        let may_be_misread = judged.tiles() <= 2 && judged.ruling.flaws.len() >= judged.tiles();
+        let is_sound =
+            !may_be_misread && is_as_guessed && guess.is_plain() && confirmed.is_some_and(|rows| guess.bears(&rows));
         Ok(Some(if is_sound || judged.ruling.verdict != Verdict::Invalid { judged } else { unclear }))
     }
 
