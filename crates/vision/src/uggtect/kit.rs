@@ -77,6 +77,11 @@ impl Kit {
         Self { kinds: vec![kind], paints: Vec::new(), ..*self }
     }
 
+    /// The same kit, fitted with `factor` times as many pixels across each part.
+    pub fn finer(self, factor: f64) -> Self {
+        Self { thickness: self.thickness / factor, ..self }
+    }
+
     /// The same kit, looked for in each way that a part may lie on its own.
     pub fn lying_freely(mut self) -> Self {
         for kind in &mut self.kinds {

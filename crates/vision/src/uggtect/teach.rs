@@ -12,6 +12,11 @@ use crate::{Image, Result, Stages};
 /// A part with less of itself in view, or of its outline on edges, is worth another photo.
 const WELL_SEEN: (f64, f64) = (0.25, 0.5);
 
+/// No card helps the search here and time is no concern, so each photo is studied at these scales.
+const FINENESSES: [f64; 3] = [1.0, 1.3, 0.8];
+/// A study with a part in the air counts this much less. A part that fits perfectly counts 1.
+const FLOATING_DEMERIT: f32 = 0.5;
+
 /// A monument's parts as measured, before they are tidied into a card.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -34,12 +39,17 @@ fn quality(found: &FoundPart) -> f64 {
     found.visible.sqrt() * found.fit
 }
 
+fn merit(study: &Study) -> f32 {
+    study.monument_score() - if study.floats() { FLOATING_DEMERIT } else { 0.0 }
+}
+
 /// Joins photos of one monument, which may have been turned between them. `None` if none shows a part.
 pub fn teach_card(photos: &[Image], parts: &[Part], setup: &Setup, stages: &Stages) -> Result<Option<Taught>> {
-    let kit = Kit::new(parts);
+    let kits = FINENESSES.map(|fineness| Kit::new(parts).finer(fineness));
     let mut views = Vec::new();
     for (index, photo) in photos.iter().enumerate() {
-        if let Some(study) = Study::of(photo, &kit, setup, stages)? {
+        let studies = kits.iter().map(|kit| Study::of(photo, kit, setup, stages)).collect::<Result<Vec<_>>>()?;
+ if let Some(study) = studies.into_iter().flatten().max_by(|a, b| merit(a).total_cmp(&merit(b))) {
             views.push((index, Monument::of(&study, study.best()), study));
         }
     }
