@@ -71,8 +71,7 @@ need_to_test() {
     else
         need_packages chromium
     fi
-    at_least "$(node --version)" v20 ||
-        fail "The browser tests need Node.js 20 or later, from nodejs.org. The others run with: cargo test --release"
+    at_least "$(node --version)" v18 || fail "The browser tests need Node.js 18 or later, and this is $(node --version)."
     [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund
 }
 

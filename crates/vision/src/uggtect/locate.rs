@@ -109,7 +109,7 @@ impl Overview {
     pub fn all_spots(&self, kit: &Kit, pixels_per_mm: impl Fn(Point2<f64>) -> Option<f64>) -> Vec<Spot> {
         let cell_pixels = self.step * CELL as f64;
         let pixel_of = |x: f64, y: f64| Point2::new(x + 0.5, y + 0.5) * cell_pixels;
-        let painted: Vec<(f64, Vec<(f64, f64, f64)>)> = (self.paints.iter())
+        let painted: Vec<(f64, Vec<_>)> = (self.paints.iter())
             .map(|(neutral, plane)| {
                 let cells = plane.pooled(CELL, |sum: f64, value| sum + f64::from(value) / (255 * CELL * CELL) as f64);
                 let all = (0..cells.values.len())

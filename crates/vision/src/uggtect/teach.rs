@@ -16,6 +16,8 @@ const WELL_SEEN: (f64, f64) = (0.25, 0.5);
 const FINENESSES: [f64; 3] = [1.0, 1.3, 0.8];
 /// A study with a part in the air counts this much less. A part that fits perfectly counts 1.
 const FLOATING_DEMERIT: f32 = 0.5;
+/// Each part must count for more than this, so that one which hardly fits does not make a study the fullest.
+const PART_DEMERIT: f32 = 0.3;
 
 /// A monument's parts as measured, before they are tidied into a card.
 #[derive(Clone, Debug)]
@@ -40,7 +42,9 @@ fn quality(found: &FoundPart) -> f64 {
 }
 
 fn merit(study: &Study) -> f32 {
-    study.monument_score() - if study.floats() { FLOATING_DEMERIT } else { 0.0 }
+    study.monument_score()
+        - PART_DEMERIT * study.best().layout(study.fit()).members(study.fit()).len() as f32
+        - if study.floats() { FLOATING_DEMERIT } else { 0.0 }
 }
 
 /// Joins photos of one monument, which may have been turned between them. `None` if none shows a part.
@@ -49,7 +53,7 @@ pub fn teach_card(photos: &[Image], parts: &[Part], setup: &Setup, stages: &Stag
     let mut views = Vec::new();
     for (index, photo) in photos.iter().enumerate() {
         let studies = kits.iter().map(|kit| Study::of(photo, kit, setup, stages)).collect::<Result<Vec<_>>>()?;
- if let Some(study) = studies.into_iter().flatten().max_by(|a, b| merit(a).total_cmp(&merit(b))) {
+        if let Some(study) = studies.into_iter().flatten().max_by(|a, b| merit(a).total_cmp(&merit(b))) {
             views.push((index, Monument::of(&study, study.best()), study));
         }
     }

@@ -166,7 +166,9 @@ impl Uggtect {
                     self.announce_outcome(journal, team);
                 }
             }
-            Seen::NearMiss { card, flaws, monument, .. } if is_open(*card) => {
+            Seen::NearMiss { card, flaws, monument, .. }
+                if is_open(*card) && self.game().ending(journal.now()).is_none() =>
+            {
                 let forward = bench.workers.forward(monument.forward());
                 let texts: Vec<_> = flaws.iter().map(|flaw| flaw.text(&bench.parts, forward)).collect();
                 journal.announce(Tone::Warn, Some(team), format!("Nearly, but {}.", texts.join(", and ")));

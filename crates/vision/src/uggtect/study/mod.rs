@@ -127,9 +127,7 @@ impl<'a> Study<'a> {
                 |index: usize| sights[index].outline < BEYOND_DOUBT.0 || sights[index].visible < BEYOND_DOUBT.1;
             let rough =
                 further_proposals(fit, &self.grids, best, doubtful, self.monument_middle().unwrap_or(self.expected));
-            let nudged = nudged(fit, best, |index| {
-                sights[index].outline < BEYOND_DOUBT.0 && sights[index].visible > MOSTLY_HIDDEN
-            });
+            let nudged = nudged(fit, best, |index| doubtful(index) && sights[index].visible > MOSTLY_HIDDEN);
             if self.free.is_some() {
                 self.pool = self.pool.seen_anew(fit, best.camera);
             }

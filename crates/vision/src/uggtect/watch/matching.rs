@@ -46,15 +46,15 @@ fn nearest_cards(study: &Study, parts: &[Part], deck: &[Card], tolerance: &Toler
     nearest
 }
 
-pub enum Match {
-    Sure(Seen),
+#[derive(Default)]
+pub struct Match {
+    pub seen: Option<Seen>,
     /// A card is near, and another frame may tell.
-    InDoubt,
-    None,
+    pub is_in_doubt: bool,
 }
 
 pub fn match_deck(study: &mut Study, parts: &[Part], deck: &[Card], tolerance: &Tolerance) -> Match {
-    let mut outcome = Match::None;
+    let mut outcome = Match::default();
     let near = nearest_cards(study, parts, deck, tolerance).into_iter().filter(|&(_, flaws)| flaws <= MOST_FLAWS);
     for (card, _) in near.take(MOST_ASSESSED) {
         let Assessment { monument, flaws, doubts, .. } =
@@ -62,11 +62,13 @@ pub fn match_deck(study: &mut Study, parts: &[Part], deck: &[Card], tolerance: &
         // With a part missing, it is only not finished yet.
         let mut mends = flaws.iter().filter(|flaw| flaw.kind != FlawKind::Mirrored);
         let is_near_miss = mends.clone().count() <= 1 && mends.all(|flaw| flaw.kind != FlawKind::Missing);
-        match (flaws.is_empty(), doubts.is_empty(), &outcome) {
-            (true, true, _) => return Match::Sure(Seen::Finished { card, monument }),
-            (true, false, Match::None) => outcome = Match::InDoubt,
-            (false, _, Match::None) if is_near_miss => outcome = Match::Sure(Seen::NearMiss { card, flaws, monument }),
-            _ => {}
+        match (flaws.is_empty(), doubts.is_empty()) {
+            (true, true) => return Match { seen: Some(Seen::Finished { card, monument }), is_in_doubt: false },
+            (true, false) => outcome.is_in_doubt = true,
+            (false, _) if is_near_miss && outcome.seen.is_none() => {
+                outcome.seen = Some(Seen::NearMiss { card, flaws, monument })
+            }
+            (false, _) => {}
         }
     }
     outcome

@@ -13,7 +13,7 @@ use super::outlook::Outlook;
 use super::study::Study;
 use super::{Monument, Setup, viewpoint};
 use crate::{Camera, Image, Result, Stages};
-use matching::{Match, match_deck};
+use matching::match_deck;
 use motion::{Motion, Region};
 
 const MOST_SEATS: usize = 2;
@@ -255,7 +255,7 @@ impl Watcher {
             self.seats.len() == MOST_SEATS || self.region(self.seats()[seat], SURROUNDINGS).holds(&stood)
         };
         let seat = self.nearest_seat(stood).filter(is_theirs).unwrap_or(self.seats.len());
-        let is_worth_retrying = matches!(outcome, Match::InDoubt) && retries < RETRIES.1;
+        let is_worth_retrying = outcome.is_in_doubt && outcome.seen.is_none() && retries < RETRIES.1;
         let retry = is_worth_retrying.then_some(Retry { due: self.now + RETRIES.0, since, done: retries });
         if seat == self.seats.len() {
             self.seats.push(Seat { outlook, point, retry });
@@ -265,9 +265,7 @@ impl Watcher {
         }
         let core = self.region(stood, CORE);
         self.motion.mark_studied(|pixel| core.holds(pixel));
-        if let Match::Sure(seen) = outcome {
-            sightings.push(Sighting { time: since, seat, seen });
-        }
+        sightings.extend(outcome.seen.map(|seen| Sighting { time: since, seat, seen }));
         Ok(())
     }
 }
