@@ -37,7 +37,10 @@ const SEARCH_SPOTS: usize = 160;
 /// Shares of the print's edges that are seen again: beyond doubt, and the least that is more than chance.
 const SURE_AGREEMENT: f32 = 0.9;
 const LEAST_AGREEMENT: f32 = 0.4;
-const SAME_PICTURES: f32 = 0.75;
+/// The same for the least alike of the pictured tiles. Two boards may differ in only one.
+const SAME_PICTURES: f32 = 0.7;
+/// A pictured tile with fewer spots has no say.
+const PICTURE_SPOTS: usize = 6;
 
 /// A point of the print.
 struct Spot {
@@ -45,7 +48,8 @@ struct Spot {
     colour: Colour,
     /// Change of colour for a step of one pixel, right and down.
     slope: Matrix3x2<f32>,
-    on_picture: bool,
+    /// The pictured tile that it is part of.
+    picture: Option<usize>,
 }
 
 /// Where a board lies in a picture.
@@ -54,7 +58,7 @@ pub struct Pose {
     pub pixel_from_cell: Homography,
     /// The share of the print's edges that are seen again.
     pub agreement: f32,
-    /// The same for the pictured tiles alone, which tell one board of a set from another.
+    /// The same for the least alike of the pictured tiles, which tell one board of a set from another.
     pub pictures_agreement: f32,
 }
 
@@ -100,7 +104,7 @@ impl Print {
         let spots = |flat: &Flat| {
             let pixel = 1.0 / f64::from(flat.window.per_cell);
             let is_print = |at: Point2<f64>| holds(&bounds, at, pixel) && !is_near(area, at, TILE_REACH + pixel / 2.0);
-            steepest_spots(flat, is_print, |at| pictures.iter().any(|picture| holds(picture, at, pixel)))
+            steepest_spots(flat, is_print, |at| pictures.iter().position(|picture| holds(picture, at, pixel)))
         };
         Ok(Self { bounds, levels: flats.iter().map(spots).collect(), light: overall_light(image) })
     }
@@ -206,16 +210,17 @@ impl Print {
             let slope = Matrix3x2::from_columns(&[slope(Vector2::x())?, slope(Vector2::y())?]);
             Some((slope - spot.slope).norm_squared() < 0.3 * (slope.norm_squared() + spot.slope.norm_squared()))
         };
-        let outcomes: Vec<(bool, bool)> =
-            self.levels[0].iter().map(|spot| (spot.on_picture, agrees(spot) == Some(true))).collect();
-        let share = |pictures_only: bool| {
-            let counted = || outcomes.iter().filter(|(on_picture, _)| *on_picture || !pictures_only);
+        let outcomes: Vec<_> = self.levels[0].iter().map(|spot| (spot.picture, agrees(spot) == Some(true))).collect();
+        let share = |counts: &dyn Fn(Option<usize>) -> bool| {
+            let counted = || outcomes.iter().filter(|(picture, _)| counts(*picture));
             let count = counted().count();
-            (count > 0).then(|| counted().filter(|(_, agrees)| *agrees).count() as f32 / count as f32)
+            (count >= PICTURE_SPOTS).then(|| counted().filter(|(_, agrees)| *agrees).count() as f32 / count as f32)
         };
-        let agreement = share(false).unwrap_or(0.0);
+        let agreement = share(&|_| true).unwrap_or(0.0);
+        let last = outcomes.iter().filter_map(|(picture, _)| *picture).max().unwrap_or(0);
+        let worst_picture = (0..=last).filter_map(|own| share(&|picture| picture == Some(own))).reduce(f32::min);
         let pixel_from_cell = *guess * Homography::from_matrix(warp.cast());
-        Pose { pixel_from_cell, agreement, pictures_agreement: share(true).unwrap_or(agreement) }
+        Pose { pixel_from_cell, agreement, pictures_agreement: worst_picture.unwrap_or(agreement) }
     }
 }
 
@@ -270,7 +275,7 @@ fn board_edges(flat: &Flat, content: [Point2<f64>; 2]) -> [Point2<f64>; 2] {
 fn steepest_spots(
     flat: &Flat,
     is_print: impl Fn(Point2<f64>) -> bool,
-    on_picture: impl Fn(Point2<f64>) -> bool,
+    picture_at: impl Fn(Point2<f64>) -> Option<usize>,
 ) -> Vec<Spot> {
     let ([right, down], steepness) = (flat.slopes(), flat.steepness());
     let mut print: Vec<(usize, usize)> =
@@ -279,7 +284,7 @@ fn steepest_spots(
     print.retain(|index| steepness[*index] >= least);
     let spot = |&index: &(usize, usize)| {
         let (at, slope) = (flat.window.point(index), Matrix3x2::from_columns(&[right[index], down[index]]) / 2.0);
-        Spot { at: at.cast(), colour: flat.colours[index], slope, on_picture: on_picture(at) }
+        Spot { at: at.cast(), colour: flat.colours[index], slope, picture: picture_at(at) }
     };
     print.iter().step_by(print.len() / MOST_SPOTS + 1).map(spot).collect()
 }

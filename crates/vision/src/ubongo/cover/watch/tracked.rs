@@ -217,6 +217,11 @@ impl Tracked {
         } else {
             JudgedBoard::unsure(CoverDoubt::OtherBoard, self.pixel_from_cell, puzzle)
         };
+        // A board that was finished and is half done again has most likely been swapped for one much like it.
+        let is_half_done = judged.ruling.verdict != Verdict::Valid
+            && judged.sight.hidden.is_empty()
+            && judged.sight.bare.len() < puzzle.area.size();
+        self.is_same_board &= !(self.told.finished && is_half_done);
         self.state = self.state_of(&judged, die);
         self.is_played |= self.state == BoardState::Finished || self.is_same_board && self.holds_pictured_tile(&judged);
         self.valid_since = (self.state == BoardState::Finished).then(|| self.valid_since.unwrap_or(self.resting_since));
