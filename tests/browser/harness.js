@@ -7,11 +7,12 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 /** @typedef {import("node:test").TestContext} Test */
 
-const ROOT = join(import.meta.dirname, "../..");
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const PROGRAM = process.env.TABLEREF ?? join(ROOT, "target/release/tableref");
 /** Videos play in real time, and a loaded machine is slow, so waits are generous. They end as soon as they can. */
 const PATIENCE_MILLISECONDS = 400_000;

@@ -130,7 +130,9 @@ impl Follower for Watch<'_> {
         let (too_dark, picture) = (picture.is_too_dark(), Arc::new(picture));
         self.table.with(|shared| {
             shared.too_dark = too_dark;
-            self.publish(shared, &picture);
+            if shared.mirrored == mirrored {
+                self.publish(shared, &picture);
+            }
         });
         self.look(seen_at, &picture);
         Ok(ControlFlow::Continue(()))

@@ -63,7 +63,13 @@ async fn change(
         if let Some(mirrored) = change.mirrored.filter(|&mirrored| table.with(|shared| shared.mirrored != mirrored)) {
             // A calibration holds for the picture as it was flipped then.
             source::forget_calibration(&table)?;
-            table.with(|shared| shared.mirrored = mirrored);
+            table.with(|shared| {
+                shared.mirrored = mirrored;
+                // Calibrating may follow at once, before the next frame has come.
+                if let Some(picture) = &mut shared.sight.picture {
+                    std::sync::Arc::make_mut(picture).mirror();
+                }
+            });
         }
         source::remember(&table);
         table.wake_pages();
