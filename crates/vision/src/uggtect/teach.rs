@@ -3,7 +3,7 @@
 use tableref_referee::uggtect::{Card, FlawKind, Part, Placement, compare};
 
 use super::doubt::{Doubt, better_view};
-use super::fit::TOPPLING;
+use super::fit::{PART_COST, TOPPLING};
 use super::kit::Kit;
 use super::study::Study;
 use super::{FoundPart, Monument, Setup};
@@ -14,10 +14,10 @@ const WELL_SEEN: (f64, f64) = (0.25, 0.5);
 
 /// No card helps the search here and time is no concern, so each photo is studied at these scales.
 const FINENESSES: [f64; 3] = [1.0, 1.3, 0.8];
-/// A study with a part in the air counts this much less. A part that fits perfectly counts 1.
-const FLOATING_DEMERIT: f32 = 0.5;
-/// Each part must count for more than this, so that one which hardly fits does not make a study the fullest.
-const PART_DEMERIT: f32 = 0.3;
+/// A part's score grows with this power of the scale: its edges with the first, and its pixels with the second.
+const SCORE_POWER: f64 = 1.6;
+/// A part that scores this much is surely there. More would only compare the scales.
+const SURE_SCORE: f32 = 90.0;
 
 /// A monument's parts as measured, before they are tidied into a card.
 #[derive(Clone, Debug)]
@@ -41,10 +41,14 @@ fn quality(found: &FoundPart) -> f64 {
     found.visible.sqrt() * found.fit
 }
 
-fn merit(study: &Study) -> f32 {
-    study.monument_score()
-        - PART_DEMERIT * study.best().layout(study.fit()).members(study.fit()).len() as f32
-        - if study.floats() { FLOATING_DEMERIT } else { 0.0 }
+/// How many parts a study has found that are there and stand, whatever its scale.
+fn merit(study: &Study, fineness: f64) -> f32 {
+    let (fit, layout) = (study.fit(), study.best().layout(study.fit()));
+    let worth = |index: usize| {
+        let score = layout.seen_score(fit, index) / fineness.powf(SCORE_POWER) as f32;
+        score.min(SURE_SCORE) - PART_COST - layout.standing_cost(fit, index)
+    };
+    layout.members(fit).into_iter().map(worth).sum::<f32>() + study.monument_score()
 }
 
 /// Joins photos of one monument, which may have been turned between them. `None` if none shows a part.
@@ -53,7 +57,11 @@ pub fn teach_card(photos: &[Image], parts: &[Part], setup: &Setup, stages: &Stag
     let mut views = Vec::new();
     for (index, photo) in photos.iter().enumerate() {
         let studies = kits.iter().map(|kit| Study::of(photo, kit, setup, stages)).collect::<Result<Vec<_>>>()?;
-        if let Some(study) = studies.into_iter().flatten().max_by(|a, b| merit(a).total_cmp(&merit(b))) {
+        let ranked = studies
+            .into_iter()
+            .zip(FINENESSES)
+            .filter_map(|(study, fineness)| Some((merit(study.as_ref()?, fineness), study?)));
+        if let Some((_, study)) = ranked.max_by(|a, b| a.0.total_cmp(&b.0)) {
             views.push((index, Monument::of(&study, study.best()), study));
         }
     }
