@@ -1,6 +1,7 @@
 //! What one photo says about a card. There is a verdict only where all plausible scenes agree.
 
 use nalgebra::Vector3;
+use rayon::prelude::*;
 use tableref_referee::uggtect::{Card, Comparison, Flaw, FlawKind, Part, Pose, Tolerance, compare};
 
 use super::Monument;
@@ -59,7 +60,8 @@ impl Question<'_> {
             .iter()
             .chain(&right)
             .filter(|scene| scene.score > study.best().score - 2.0 * PART_COST);
-        let mut near: Vec<_> = near.map(|scene| (self.checked_score(study, scene), scene)).collect();
+        let mut near: Vec<_> =
+            near.collect::<Vec<_>>().into_par_iter().map(|scene| (self.checked_score(study, scene), scene)).collect();
         near.sort_by(|a, b| b.0.total_cmp(&a.0));
         let is_right = self.shape_flaws(study, near[0].1).is_empty();
         let scene = if is_right { near[0].1 } else { study.best() };

@@ -1,6 +1,7 @@
 //! Where the picture has edges, which way they run, and how far they stand out from the table's own.
 
 use nalgebra::Vector2;
+use rayon::prelude::*;
 
 use super::grain::{Grain, gradient_row};
 use super::plane::Plane;
@@ -36,32 +37,40 @@ pub struct Edges {
 }
 
 impl Edges {
-    pub fn find(pixels: &Plane<[u8; 3]>, novelty: &Plane<u8>) -> Self {
+    pub fn find(pixels: &Plane<[u8; 3]>, (grain, channels): (Grain, [Plane<f32>; 3]), novelty: &Plane<u8>) -> Self {
         let (width, height, inner) = (pixels.width, pixels.height, pixels.width - 2);
-        let (grain, channels) = Grain::of(pixels);
+
         // A speck of novelty is noise. Beside more of it, an edge is a part's, and the table's pattern is no excuse.
         let near_novelty = novelty.spread(u8::min).spread(u8::max).spread(u8::max).spread(u8::max);
         let (mut strength, mut plainness) = (Plane::new(width, height), Plane::new(width, height));
         let mut ridges = Plane::<Across>::new(width, height);
-        let mut tensors = [(); 3].map(|()| vec![Across::default(); inner]);
-        for y in 1..height - 1 {
-            channels.iter().zip(&mut tensors).for_each(|(channel, tensor)| gradient_row(channel, pixels, y, tensor));
-            let start = y * width + 1;
-            let outputs = strength.values[start..]
-                .iter_mut()
-                .zip(&mut plainness.values[start..])
-                .zip(&mut ridges.values[start..]);
-            let inputs = tensors[0].iter().zip(&tensors[1]).zip(&tensors[2]).zip(&near_novelty.values[start..]);
-            for (((strength, plainness), ridge), (((along, second), third), &novelty)) in outputs.zip(inputs) {
-                let (muting, plain) = grain.judge(*along);
-                let novelty = f32::from(novelty) / 255.0;
-                let weight = (muting + (1.0 - muting) * novelty).powi(2);
-                let sum = Across([0, 1].map(|term| weight * along.0[term] + second.0[term] + third.0[term]));
-                let squared = sum.strength() + 1e-6;
-                (*strength, *plainness, *ridge) =
-                    (squared.sqrt(), plain.max(-8.0 * (1.0 - novelty)), Across(sum.0.map(|term| term / squared)));
-            }
-        }
+        let rows = strength
+            .values
+            .par_chunks_mut(width)
+            .zip(plainness.values.par_chunks_mut(width))
+            .zip(ridges.values.par_chunks_mut(width));
+        let scratch = || [(); 3].map(|()| vec![Across::default(); inner]);
+        rows.enumerate().take(height - 1).skip(1).for_each_init(
+            scratch,
+            |tensors, (y, ((strength, plainness), ridges))| {
+                channels
+                    .iter()
+                    .zip(tensors.iter_mut())
+                    .for_each(|(channel, tensor)| gradient_row(channel, pixels, y, tensor));
+                let start = y * width + 1;
+                let outputs = strength[1..].iter_mut().zip(&mut plainness[1..]).zip(&mut ridges[1..]);
+                let inputs = tensors[0].iter().zip(&tensors[1]).zip(&tensors[2]).zip(&near_novelty.values[start..]);
+                for (((strength, plainness), ridge), (((along, second), third), &novelty)) in outputs.zip(inputs) {
+                    let (muting, plain) = grain.judge(*along);
+                    let novelty = f32::from(novelty) / 255.0;
+                    let weight = (muting + (1.0 - muting) * novelty).powi(2);
+                    let sum = Across([0, 1].map(|term| weight * along.0[term] + second.0[term] + third.0[term]));
+                    let squared = sum.strength() + 1e-6;
+                    (*strength, *plainness, *ridge) =
+                        (squared.sqrt(), plain.max(-8.0 * (1.0 - novelty)), Across(sum.0.map(|term| term / squared)));
+                }
+            },
+        );
         let half = grain.noise;
         let peak = strength.spread(|a, b| if a > b { a } else { b });
         for (ridge, (&strength, &peak)) in ridges.values.iter_mut().zip(strength.values.iter().zip(&peak.values)) {

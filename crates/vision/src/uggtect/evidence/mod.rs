@@ -17,6 +17,7 @@ pub use paint::{Light, Paint, Tone};
 pub use plane::{Plane, quantile, ramp};
 
 use super::kit::Kit;
+use grain::Grain;
 
 /// Score of a pixel that has a part's hue and is not the table's colour.
 const HUED_PIXEL: f32 = 0.12;
@@ -55,9 +56,9 @@ pub struct Evidence {
 
 impl Evidence {
     pub fn gather(pixels: Plane<[u8; 3]>, kit: &Kit) -> Self {
-        let palette = Palette::of(&pixels);
+        let (palette, grain) = rayon::join(|| Palette::of(&pixels), || Grain::of(&pixels));
         let novelty: Vec<_> = palette.novelty.iter().map(|novelty| (novelty * 255.0) as u8).collect();
-        let edges = Edges::find(&pixels, &palette.plane(&novelty));
+        let edges = Edges::find(&pixels, grain, &palette.plane(&novelty));
         let paints = kit.expected_paints(&palette.light());
         let mut evidence = Self { pixels, palette, edges, layers: Vec::new(), paints: Vec::new() };
         evidence.repaint(&paints);
@@ -65,7 +66,7 @@ impl Evidence {
     }
 
     pub fn repaint(&mut self, paints: &[Paint]) {
-        let suiting: Vec<_> = paints.iter().map(|paint| self.palette.suiting(paint)).collect();
+        let suiting: Vec<_> = paints.par_iter().map(|paint| self.palette.suiting(paint)).collect();
         let any_paint: Vec<_> = (0..self.palette.tones.len())
             .map(|colour| suiting.iter().map(|suits| suits[colour]).fold(0.0, f32::max))
             .collect();

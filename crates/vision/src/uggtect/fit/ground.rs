@@ -2,6 +2,7 @@
 //! each other. It is a beam search from the table up.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use nalgebra::{Point3, Vector3};
 use tableref_referee::uggtect::Separation;
@@ -27,21 +28,27 @@ pub struct Anchor {
     pub sprite: Sprite,
     /// The middle of its seen edges, which must keep its pixel when the depth changes.
     grip: Point3<f64>,
+    /// Set once it was tried for want of better moves, so that no later search tries it for that reason again.
+    pub is_spent: AtomicBool,
 }
 
 impl Anchor {
     pub fn at(fit: Fit, camera: &Pinhole, piece: Piece) -> Self {
-        Self { sprite: Sprite::new(fit, camera, piece), grip: piece.centre() }
+        Self { sprite: Sprite::new(fit, camera, piece), grip: piece.centre(), is_spent: AtomicBool::new(false) }
     }
 
     pub fn fitted(fit: Fit, camera: &Pinhole, rough: Piece) -> Self {
         let (piece, grip) = refine_floating(fit, camera, rough);
-        Self { sprite: Sprite::new(fit, camera, piece), grip }
+        Self { sprite: Sprite::new(fit, camera, piece), grip, is_spent: AtomicBool::new(false) }
     }
 
     pub fn seen_anew(&self, fit: Fit, from: &Pinhole, to: &Pinhole) -> Self {
         let piece = super::carried(self.piece(), from, to);
-        Self { sprite: Sprite::new(fit, to, piece), grip: self.grip + (piece.centre() - self.piece().centre()) }
+        Self {
+            sprite: Sprite::new(fit, to, piece),
+            grip: self.grip + (piece.centre() - self.piece().centre()),
+            is_spent: AtomicBool::new(self.is_spent.load(Ordering::Relaxed)),
+        }
     }
 
     pub fn piece(&self) -> &Piece {

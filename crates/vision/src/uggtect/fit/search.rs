@@ -1,6 +1,8 @@
 //! The search for the scenes that explain a picture: propose pieces where evidence is left over, try
 //! each in a whole scene that stands, and keep every scene that comes near the best.
 
+use std::sync::atomic::Ordering;
+
 use nalgebra::{Point3, Vector2};
 use rayon::prelude::*;
 
@@ -205,6 +207,9 @@ pub fn improve(fit: Fit, readings: &mut Readings, pool: &mut Pool) -> bool {
         // Once a sweep has found nothing, only the moves that still promise a gain are gone through.
         let least_gain = if idle_sweeps == 0 { -HOPELESS_LOSS } else { -PART_COST / 2.0 };
         moves.retain(|one| one.gain > least_gain && !changes_nothing(fit, &camera, one, &chosen));
+        moves.retain(|one| {
+            idle_sweeps == 0 || one.joining.is_some_and(|anchor| !anchor.is_spent.load(Ordering::Relaxed))
+        });
         moves.sort_by(|a, b| b.gain.total_cmp(&a.gain));
 
         let mut counts = vec![0; fit.kit.kinds.len()];
@@ -223,6 +228,9 @@ pub fn improve(fit: Fit, readings: &mut Readings, pool: &mut Pool) -> bool {
             {
                 counts[kind] += 1;
                 tried.push(key);
+                if let Some(anchor) = one.joining.filter(|_| idle_sweeps > 0) {
+                    anchor.is_spent.store(true, Ordering::Relaxed);
+                }
                 let (anchors, bottom) =
                     (one.applied_to(&chosen), one.joining.map_or(0.0, |anchor| anchor.piece().bottom(fit.kit)));
                 if fit.free_camera.is_some() && one.gain > 0.0 && bottom < -fit.kit.thickness / 2.0 {

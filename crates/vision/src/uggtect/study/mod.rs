@@ -125,9 +125,11 @@ impl<'a> Study<'a> {
             let sights = Sight::of_all(fit, best);
             let doubtful =
                 |index: usize| sights[index].outline < BEYOND_DOUBT.0 || sights[index].visible < BEYOND_DOUBT.1;
-            let rough =
-                further_proposals(fit, &self.grids, best, doubtful, self.monument_middle().unwrap_or(self.expected));
-            let nudged = nudged(fit, best, |index| doubtful(index) && sights[index].visible > MOSTLY_HIDDEN);
+            let through = self.monument_middle().unwrap_or(self.expected);
+            // A clear piece had its rivals proposed in the first round.
+            let wanted = |index: usize| doubtful(index) && (round == 0 || sights[index].outline < BEYOND_DOUBT.0);
+            let rough = further_proposals(fit, &self.grids, best, wanted, through);
+            let nudged = nudged(fit, best, |index| wanted(index) && sights[index].visible > MOSTLY_HIDDEN);
             if self.free.is_some() {
                 self.pool = self.pool.seen_anew(fit, best.camera);
             }
