@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{Parser, Subcommand};
 use tableref_vision::Stages;
 
@@ -113,7 +113,6 @@ pub fn run(arguments: Arguments) -> Result<Report> {
 
 fn stages(folder: Option<PathBuf>) -> Result<Stages> {
     let Some(folder) = folder else { return Ok(Stages::default()) };
-    std::fs::create_dir_all(&folder)
-        .with_context(|| format!("{}: cannot make this folder. Give --debug another", folder.display()))?;
+    crate::save::folder_for("--debug", &folder)?;
     Ok(Stages::in_folder(folder))
 }

@@ -42,6 +42,12 @@ pub fn check_free(path: &Path, force: bool) -> Result<()> {
     if path.exists() && !force { Err(exists(path)) } else { Ok(()) }
 }
 
+/// Makes the folder that a command-line flag names.
+pub fn folder_for(flag: &str, folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("{}: cannot make this folder. Give {flag} another", folder.display()))
+}
+
 /// Saves a picture in the format that the path's extension names, or else as JPEG.
 pub fn picture(path: &Path, image: &Image) -> Result<()> {
     let extension = path.extension().map(|extension| extension.to_string_lossy().to_lowercase());

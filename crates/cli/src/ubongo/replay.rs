@@ -45,8 +45,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<Report> {
     let game = rounds.game().context("--hourglass")?;
     let replay = Replay::open(&arguments.video, json)?;
     if let Some(folder) = &arguments.pictures {
-        std::fs::create_dir_all(folder)
-            .with_context(|| format!("{}: cannot make this folder. Give --pictures another", folder.display()))?;
+        save::folder_for("--pictures", folder)?;
     }
     let mut referee = Referee {
         watcher: Watcher::new(),

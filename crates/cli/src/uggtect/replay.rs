@@ -52,8 +52,7 @@ impl ReplayUggtect {
         )?;
         let replay = Replay::open(&self.video, json)?;
         if let Some(folder) = &self.pictures {
-            std::fs::create_dir_all(folder)
-                .with_context(|| format!("{}: cannot make this folder. Give --pictures another", folder.display()))?;
+            save::folder_for("--pictures", folder)?;
         }
         let mut referee = Referee {
             watcher: Watcher::new(parts.clone(), deck.clone(), self.sitting.setup([replay.size()])?),
