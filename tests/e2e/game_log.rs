@@ -31,7 +31,7 @@ fn a_game_resumes_after_a_kill_that_tore_its_last_line() {
 
     let referee = Referee::start(home.path(), &NO_CAMERA);
     assert_eq!([&referee.game()["scores"], &referee.game()["hold"]], [&json!([0, 2]), &json!("paused")]);
-    referee.act(json!({ "action": "go-on" }));
+    // The clock has stood still since the first award, and the second must still come after it.
     referee.act(json!({ "action": "award", "player": 0 }));
     drop(referee);
     assert_eq!(Referee::start(home.path(), &NO_CAMERA).game()["scores"], json!([1, 2]));

@@ -2,6 +2,9 @@
 
 use std::time::Instant;
 
+/// Seconds. The rules take two finishes within a millisecond for a tie.
+const LEAST_STEP: f64 = 0.002;
+
 /// The time that frames carry.
 #[derive(Debug)]
 pub struct TableClock {
@@ -49,6 +52,11 @@ impl Clock {
     pub fn at(&self, table_time: f64) -> f64 {
         let run = self.running_since.map_or(0.0, |since| (table_time - since).max(0.0));
         ((self.reading + run) * 1000.0).round() / 1000.0
+    }
+
+    /// Moves on by the least step that the rules can tell, even during a pause.
+    pub fn nudge(&mut self) {
+        self.reading += LEAST_STEP;
     }
 
     pub fn set_running(&mut self, running: bool, table_time: f64) {

@@ -86,6 +86,12 @@ impl Journal {
         self.game_time(self.table_time)
     }
 
+    /// A time later than any before it. Buttons count in the order in which they are pressed, even during a pause.
+    pub fn next_moment(&mut self) -> f64 {
+        self.clock.nudge();
+        self.now()
+    }
+
     pub fn game_time(&self, table_time: f64) -> f64 {
         self.clock.at(table_time)
     }

@@ -11,9 +11,6 @@ use tableref_vision::{Stages, source};
 use crate::report::{Report, Status};
 use crate::save;
 
-/// The symbols on the original game's die, in the order of its boards' rows.
-const DIE_FACES: [&str; 6] = ["shield", "hand", "antelope", "snake", "elephant", "mask"];
-
 /// Read every Ubongo board in a photo: its pale area and its pictured tiles
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -138,7 +135,7 @@ fn describe(number: usize, board: &Board) -> String {
 
 /// Names a row by its face of the die, on a board that has several.
 pub(super) fn for_row(board: &Board, row: usize) -> String {
-    let face = DIE_FACES.get(row).filter(|_| board.puzzle.choices.len() > 1);
+    let face = super::DIE_FACES.get(row).filter(|_| board.puzzle.choices.len() > 1);
     face.map(|face| format!(" for die {} ({face})", row + 1)).unwrap_or_default()
 }
 

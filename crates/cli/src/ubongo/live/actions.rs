@@ -8,14 +8,13 @@ use tableref_vision::ubongo::BoardState;
 
 use super::{Logged, Phase, Ubongo, seating};
 use crate::live::{Journal, Spot, Tone};
+use crate::ubongo::DIE_FACES;
 
 const COUNTDOWN_SECONDS: f64 = 3.0;
 /// Seconds after a claim by which the camera has seen the board as it was left.
 const CLAIM_CHECKED_AFTER: f64 = 1.0;
 /// Seconds that a claim waits for a hand to leave the board.
 const CLAIM_LAPSES_AFTER: f64 = 6.0;
-/// The pictures on the original game's die, in the order of a board's rows.
-const DIE_FACES: [&str; 6] = ["shield", "hand", "antelope", "snake", "elephant", "mask"];
 
 #[derive(Deserialize)]
 #[serde(tag = "action", rename_all = "kebab-case")]
@@ -60,7 +59,8 @@ impl Ubongo {
             }
             Action::Award { player, time: None } => {
                 ensure!(!matches!(Phase::of(self.game(), now), Phase::Countdown(_)), "Wait for the countdown.");
-                self.call(journal, now, player, &Logged::Awarded { player }, journal.keep_view())
+                let time = journal.next_moment();
+                self.call(journal, time, player, &Logged::Awarded { player }, journal.keep_view())
             }
             Action::Award { player, time: Some(time) } => {
                 ensure!(time <= now, "The game has not got that far.");
@@ -119,7 +119,7 @@ impl Ubongo {
 
     fn claim(&mut self, journal: &mut Journal, player: usize) -> Result<()> {
         self.check_player(player)?;
-        let now = journal.now();
+        let now = journal.next_moment();
         ensure!(Phase::of(self.game(), now).is_racing(), "The hourglass is not running.");
         if journal.sight.picture.is_none() {
             return self.call(journal, now, player, &Logged::Claimed { player }, None);
