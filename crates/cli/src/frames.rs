@@ -8,18 +8,22 @@ use tableref_vision::source::FrameSource;
 
 /// Follows a game through its frames. Times are seconds on the source's own clock, and need not be evenly spaced.
 pub trait Follower {
-    /// Whether the frame at `time` is worth converting, which costs more than decoding it.
-    fn wants(&self, time: f64) -> bool;
+    /// The least seconds between the frames that it looks at. Converting a frame costs more than decoding it.
+    const LOOK_PERIOD: f64;
 
-    /// Takes in a wanted frame, and says whether to go on.
+    /// Takes in a frame, and says whether to go on.
     fn step(&mut self, time: f64, picture: &Image) -> Result<ControlFlow<()>>;
 }
 
 /// Runs until the source ends or the follower breaks off.
-pub fn follow(source: &mut dyn FrameSource, follower: &mut impl Follower) -> Result<()> {
+pub fn follow<F: Follower>(source: &mut dyn FrameSource, follower: &mut F) -> Result<()> {
+    let mut next_look = f64::MIN;
     while let Some(time) = source.advance()? {
-        if follower.wants(time) && follower.step(time, source.picture()?)?.is_break() {
-            break;
+        if time >= next_look {
+            next_look = time + F::LOOK_PERIOD;
+            if follower.step(time, source.picture()?)?.is_break() {
+                break;
+            }
         }
     }
     Ok(())

@@ -115,7 +115,9 @@ struct WithProgress<'a, F> {
 }
 
 impl<F: Follower> Follower for WithProgress<'_, F> {
-    fn wants(&self, time: f64) -> bool {
+    const LOOK_PERIOD: f64 = F::LOOK_PERIOD;
+
+    fn step(&mut self, time: f64, picture: &Image) -> Result<ControlFlow<()>> {
         let (before, now) = (self.bar.position(), time as u64);
         if now > before {
             self.bar.set_message(clock(now as f64));
@@ -125,10 +127,7 @@ impl<F: Follower> Follower for WithProgress<'_, F> {
                 tracing::info!("watched {now}{length} seconds");
             }
         }
-        self.follower.wants(time)
-    }
 
-    fn step(&mut self, time: f64, picture: &Image) -> Result<ControlFlow<()>> {
         self.follower.step(time, picture)
     }
 }

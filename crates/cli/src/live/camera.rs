@@ -17,22 +17,11 @@ use super::table::Shared;
 use super::{Eyes, Table};
 use crate::frames::{self, Follower};
 
-/// Seconds between looks: 15 a second, which leaves most of a call's 300 ms for making sure of it.
-const LOOK_EVERY: f64 = 0.06;
 const RETRY_AFTER: Duration = Duration::from_millis(200);
 
 /// Watches the table until `stop` is set.
 pub fn run(table: &Table, record: bool, stop: &AtomicBool) {
-    let mut watch = Watch {
-        table,
-        stop,
-        record,
-        source: Source::default(),
-        looked_at: f64::NEG_INFINITY,
-        spare: None,
-        eyes: None,
-        recording: None,
-    };
+    let mut watch = Watch { table, stop, record, source: Source::default(), spare: None, eyes: None, recording: None };
     // A live camera reconnects by itself, so it is kept through its troubles.
     let mut camera = None;
     while !stop.load(Ordering::Relaxed) {
@@ -57,8 +46,7 @@ struct Watch<'a> {
     stop: &'a AtomicBool,
     record: bool,
     source: Source,
-    /// In the source's own time.
-    looked_at: f64,
+
     /// The frame before last, whose memory takes the next one.
     spare: Option<Arc<Image>>,
     /// With the game that they watch. They outlive a lost picture, since they remember the empty boards.
@@ -68,7 +56,6 @@ struct Watch<'a> {
 
 impl Watch<'_> {
     fn follow_source(&mut self, camera: &mut Option<LiveCamera>) -> Result<()> {
-        self.looked_at = f64::NEG_INFINITY;
         match self.source.clone() {
             Source::Video(path) => frames::follow(&mut PacedVideo::open(self.table, &path)?, self),
             Source::Stream(address) => frames::follow(camera.get_or_insert_with(|| LiveCamera::stream(&address)), self),
@@ -111,12 +98,10 @@ impl Watch<'_> {
 }
 
 impl Follower for Watch<'_> {
-    fn wants(&self, time: f64) -> bool {
-        time >= self.looked_at + LOOK_EVERY
-    }
+    /// 15 looks a second, which leaves most of a call's 300 ms for making sure of it.
+    const LOOK_PERIOD: f64 = 0.06;
 
-    fn step(&mut self, time: f64, frame: &Image) -> Result<ControlFlow<()>> {
-        self.looked_at = time;
+    fn step(&mut self, _: f64, frame: &Image) -> Result<ControlFlow<()>> {
         let (seen_at, source, mirrored) =
             self.table.with(|shared| (shared.clock.read(), shared.source.clone(), shared.mirrored));
         if source != self.source || self.stop.load(Ordering::Relaxed) {

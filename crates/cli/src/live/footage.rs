@@ -62,9 +62,7 @@ struct InGameTime<'a, Inner> {
 }
 
 impl<Inner: Follower> Follower for InGameTime<'_, Inner> {
-    fn wants(&self, time: f64) -> bool {
-        self.follower.wants(self.start + time)
-    }
+    const LOOK_PERIOD: f64 = Inner::LOOK_PERIOD;
 
     fn step(&mut self, time: f64, picture: &Image) -> Result<ControlFlow<()>> {
         if self.start + time >= self.end {

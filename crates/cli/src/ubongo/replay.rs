@@ -19,8 +19,6 @@ const EXAMPLES: &str = "Examples:
   tableref replay ubongo game.mp4
   tableref replay ubongo game.mp4 --hourglass 60 --pictures calls";
 
-/// Seconds between the frames that are looked at. Finishes further apart than this are put in order.
-const LOOK_PERIOD: f64 = 0.125;
 /// Seconds after the last round in which a finish within it may still be reported.
 const AFTERMATH: f64 = 3.0;
 
@@ -54,7 +52,6 @@ pub fn run(arguments: Arguments, json: bool) -> Result<Report> {
         seats: Vec::new(),
         announcer: replay.announcer(),
         pictures: arguments.pictures,
-        next_look: f64::MIN,
     };
     let watched = replay.run(&mut referee)?;
     replay::report(&watched, referee.outcome())
@@ -68,16 +65,13 @@ struct Referee {
     seats: Vec<[f64; 2]>,
     announcer: Announcer,
     pictures: Option<PathBuf>,
-    next_look: f64,
 }
 
 impl Follower for Referee {
-    fn wants(&self, time: f64) -> bool {
-        time >= self.next_look
-    }
+    /// Finishes further apart than this are put in order.
+    const LOOK_PERIOD: f64 = 0.125;
 
     fn step(&mut self, time: f64, picture: &Image) -> Result<ControlFlow<()>> {
-        self.next_look = time + LOOK_PERIOD;
         for sighting in self.watcher.step(time, picture)? {
             if let Some(player) = self.rounds.add(&sighting) {
                 let before = std::mem::replace(&mut self.game, self.rounds.game()?);

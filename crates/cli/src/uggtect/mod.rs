@@ -9,3 +9,6 @@ pub mod scan;
 mod sitting;
 pub mod teach;
 pub mod workshop;
+
+/// Seconds between looks at the table, live or in a replay. Nothing in this game is a race, so five a second will do.
+const LOOK_PERIOD: f64 = 0.19;

@@ -18,8 +18,6 @@ use crate::replay::{self, Announcer, Call, Outcome, Player, Replay, Scored};
 use crate::report::Report;
 use crate::{files, save};
 
-/// Seconds between the frames that are looked at.
-const LOOK_PERIOD: f64 = 0.19;
 /// A video does not show how many play. The smallest team will do.
 const TEAM_SIZE: usize = 2;
 
@@ -62,7 +60,6 @@ impl ReplayUggtect {
             built: Vec::new(),
             announcer: replay.announcer(),
             pictures: self.pictures,
-            next_look: f64::MIN,
         };
         let watched = replay.run(&mut referee)?;
         replay::report(&watched, referee.outcome())
@@ -78,16 +75,12 @@ struct Referee {
     built: Vec<(f64, Event)>,
     announcer: Announcer,
     pictures: Option<PathBuf>,
-    next_look: f64,
 }
 
 impl Follower for Referee {
-    fn wants(&self, time: f64) -> bool {
-        time >= self.next_look
-    }
+    const LOOK_PERIOD: f64 = super::LOOK_PERIOD;
 
     fn step(&mut self, time: f64, picture: &Image) -> Result<ControlFlow<()>> {
-        self.next_look = time + LOOK_PERIOD;
         for sighting in self.watcher.step(time, picture)? {
             self.take(&sighting, picture)?;
         }

@@ -14,26 +14,21 @@ use super::{Logged, Seating, Ubongo};
 use crate::frames::Follower;
 use crate::live::{Difference, Footage};
 
-/// Seconds, a little under a recording's frame interval.
-const LOOK_EVERY: f64 = 0.09;
-
 struct SecondLook<'a> {
     logged: &'a Ubongo,
     watcher: Watcher,
     seating: Seating,
     /// How many of the log's seats and corrections have been passed on.
     told: usize,
-    looked_at: f64,
+
     finishes: Vec<(f64, Event)>,
 }
 
 impl Follower for SecondLook<'_> {
-    fn wants(&self, time: f64) -> bool {
-        time >= self.looked_at + LOOK_EVERY
-    }
+    /// A little under a recording's frame interval.
+    const LOOK_PERIOD: f64 = 0.09;
 
     fn step(&mut self, time: f64, picture: &Image) -> Result<ControlFlow<()>> {
-        self.looked_at = time;
         let round = self.logged.game().rounds().iter().filter(|round| round.started() <= time).count();
         self.watcher.set_die(self.logged.dice.get(&round).copied());
         let sightings = self.watcher.step(time, picture)?;
@@ -62,7 +57,7 @@ impl Follower for SecondLook<'_> {
 pub fn differences(logged: &Ubongo, footage: &Footage) -> Result<Vec<Difference>> {
     let players = logged.setup.players.len();
     let (watcher, seating) = (Watcher::new(), Seating::new(players));
-    let mut look = SecondLook { logged, watcher, seating, told: 0, looked_at: f64::NEG_INFINITY, finishes: Vec::new() };
+    let mut look = SecondLook { logged, watcher, seating, told: 0, finishes: Vec::new() };
     footage.follow(&mut look)?;
 
     let standing = logged.ledger.standing().map(|(event, line)| (line.time, *event));

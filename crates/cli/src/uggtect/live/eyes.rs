@@ -17,8 +17,6 @@ use crate::live::{Eyes, Journal, Spot, Table, Tone};
 const TAPS: f64 = 1.5;
 /// Seconds after which a claim is judged although the table is not still. A hand in the way then makes it unsure.
 const LONGEST_WAIT: f64 = 8.0;
-/// Seconds between looks. Nothing here is a race, and a replay looks as often.
-const LOOK_EVERY: f64 = 0.19;
 
 pub struct UggtectEyes {
     bench: Arc<Bench>,
@@ -97,7 +95,7 @@ impl Eyes for UggtectEyes {
         if time < self.next_look {
             return Ok(());
         }
-        self.next_look = time + LOOK_EVERY;
+        self.next_look = time + crate::uggtect::LOOK_PERIOD;
         let calibration = table.sight().camera_for(picture);
         let mut watcher = self.take_watcher(calibration);
         let (sightings, mut teams) = (watcher.step(time, picture), std::mem::take(&mut self.teams));
