@@ -1,11 +1,13 @@
 //! Pixels to observations: sources of pictures, calibration, and what lies on the table.
 
+mod boxes;
 pub mod calibration;
 mod camera;
 mod draw;
 mod error;
 mod homography;
 mod image;
+mod numbers;
 pub mod source;
 mod stages;
 pub mod ubongo;

@@ -5,6 +5,7 @@ use opencv::core::{Point, Rect, Scalar};
 use opencv::imgproc::{self, FONT_HERSHEY_DUPLEX, LINE_AA};
 use opencv::prelude::*;
 
+use crate::boxes::bounds;
 use crate::{Image, Result};
 
 /// Out of 255. When even the brightest things in view are below this, a webcam's noise swamps colours and seams.
@@ -46,8 +47,10 @@ impl Image {
 
     /// The part around some pixels, with half their extent to spare on each side.
     pub fn around(&self, pixels: &[Point2<f64>]) -> Result<Self> {
-        let Some(first) = pixels.first() else { return Ok(self.clone()) };
-        let (low, high) = pixels.iter().fold((*first, *first), |(low, high), pixel| (low.inf(pixel), high.sup(pixel)));
+        if pixels.is_empty() {
+            return Ok(self.clone());
+        }
+        let [low, high] = bounds(pixels.iter().copied());
         let corner = |at: Point2<f64>| {
             Point::new(at.x.clamp(0.0, self.width() as f64) as i32, at.y.clamp(0.0, self.height() as f64) as i32)
         };

@@ -1,23 +1,13 @@
 //! Tests of the geometry and of comparing a monument with its card.
 
-use nalgebra::{UnitQuaternion, Vector2, Vector3};
+use nalgebra::{Vector2, Vector3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::Verdict;
 
-const GREY: usize = 0;
-const YELLOW: usize = 1;
-const GREEN: usize = 2;
-const BLUE: usize = 3;
-const WHITE: usize = 4;
-const RED: usize = 5;
-
-fn at(part: usize, centre: [f64; 3], degrees: [f64; 3]) -> Placement {
-    let [x, y, z] = degrees.map(f64::to_radians);
-    Placement { part, pose: Pose::from_parts(centre.into(), UnitQuaternion::from_euler_angles(x, y, z)) }
-}
+use super::samples::*;
 
 fn card() -> Card {
     let placements = vec![

@@ -11,6 +11,8 @@ mod deck;
 mod flaw;
 pub mod game;
 mod part;
+#[cfg(test)]
+mod samples;
 mod solid;
 mod statics;
 mod stone_age;

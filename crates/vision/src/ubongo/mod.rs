@@ -1,5 +1,6 @@
 //! Ubongo: finds and reads boards, and sees the tiles on and beside them.
 
+mod cells;
 mod cover;
 pub(crate) mod reading;
 

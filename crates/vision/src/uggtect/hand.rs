@@ -1,8 +1,9 @@
 //! Notices a hand in front of a monument.
 
-use super::evidence::{Plane, Tone, quantile};
+use super::evidence::{Plane, Tone};
 use super::fit::{Fit, Scene};
 use super::sight::Sight;
+use crate::numbers::quantile;
 
 /// Pixels on the side of a cell.
 const CELL: usize = 4;
@@ -42,16 +43,12 @@ impl Hands {
         let mut hands = Plane::new(thick.width, thick.height);
         for start in 0..thick.values.len() {
             let blob = take_blob(&mut thick, start);
-            let mut fringe: Vec<_> =
-                blob.iter().filter(|&&cell| !inner.values[cell]).map(|&cell| novelty.values[cell]).collect();
+            let fringe = blob.iter().filter(|&&cell| !inner.values[cell]).map(|&cell| novelty.values[cell]);
             let (columns, rows) =
                 (blob.iter().map(|cell| cell % hands.width), blob.iter().map(|cell| cell / hands.width));
             // An arm is long or comes in from outside, and a coaster of its colour does neither.
             let is_arm = reaches_far(columns, hands.width) || reaches_far(rows, hands.height);
-            if blob.len() >= LEAST_CELLS
-                && is_arm
-                && quantile(&mut fringe, 0.5).is_some_and(|novelty| novelty > SHARP_FRINGE)
-            {
+            if blob.len() >= LEAST_CELLS && is_arm && quantile(fringe, 0.5) > SHARP_FRINGE {
                 blob.into_iter().for_each(|cell| hands.values[cell] = true);
             }
         }

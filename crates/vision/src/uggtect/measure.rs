@@ -3,13 +3,14 @@
 use nalgebra::{Point2, Vector3};
 use tableref_referee::uggtect::{Part, PartShape};
 
-use super::evidence::{Evidence, quantile};
+use super::evidence::Evidence;
 use super::fit::{Fit, Layout, Piece, Pinhole, Resized, resize};
 use super::kit::Kit;
 use super::loose::find_loose;
 use super::outlook::Outlook;
 use super::window::{PART_PIXELS, Window};
 use super::{Setup, stage_pictures};
+use crate::numbers::quantile;
 use crate::{Camera, Error, Image, Result, Stages};
 
 /// Pixels are this much finer than for judging, since a millimetre matters.
@@ -53,9 +54,7 @@ pub fn measure_parts(photos: &[Image], camera: &Camera, like: &[Part], stages: &
     }
     let mut parts = like.to_vec();
     for (part, readings) in parts.iter_mut().zip(&readings).filter(|(_, readings)| !readings.is_empty()) {
-        let median = |value: &dyn Fn(&Reading) -> f32| {
-            quantile(&mut readings.iter().map(value).collect::<Vec<_>>(), 0.5).unwrap_or_default()
-        };
+        let median = |value: &dyn Fn(&Reading) -> f32| quantile(readings.iter().map(value), 0.5);
         part.size =
             Vector3::from_fn(|axis, _| f64::from((median(&|reading| reading.size[axis] as f32) * 2.0).round()) / 2.0);
         part.paint = Some([0, 1, 2].map(|channel| median(&|reading| reading.paint[channel]) as u8));
@@ -116,16 +115,9 @@ fn read(photo: &Image, outlook: &Outlook, like: &[Part], stages: &Stages) -> Res
         if is_slab {
             size.z = loose.size.z;
         }
-        let lit = |channel: usize| {
-            quantile(
-                &mut loose.pixels.iter().map(|&at| f32::from(evidence.pixels[at][channel])).collect::<Vec<_>>(),
-                0.6,
-            )
-        };
-        readings[loose.part] = Some(Reading {
-            size: on_axes_of(&like[loose.part], size),
-            paint: [2, 1, 0].map(|channel| lit(channel).unwrap_or_default()),
-        });
+        let lit =
+            |channel: usize| quantile(loose.pixels.iter().map(|&at| f32::from(evidence.pixels[at][channel])), 0.6);
+        readings[loose.part] = Some(Reading { size: on_axes_of(&like[loose.part], size), paint: [2, 1, 0].map(lit) });
     }
     Ok(readings)
 }

@@ -3,8 +3,8 @@
 use nalgebra::{Point2, Vector2, Vector3};
 use tableref_referee::uggtect::Part;
 
-use super::evidence::{quantile, ramp};
 use super::fit::{Fit, Layout, Pinhole, Scene};
+use crate::numbers::{quantile, ramp};
 
 /// How bright paints look beside white, in their brightest channel, and how much that is trusted.
 const BRIGHTNESS: [(&str, f32, f32); 6] = [
@@ -107,12 +107,12 @@ fn faces(fit: Fit, camera: &Pinhole, layout: &Layout, index: usize) -> Vec<Face>
             levels[face].push(palette.tones[palette.indices[at] as usize].level);
         }
     }
-    let face = |(face, mut levels): (&tableref_referee::uggtect::Face, Vec<f32>)| {
-        Some(Face {
+    let shown = solid.faces.iter().zip(levels).filter(|(_, levels)| !levels.is_empty());
+    shown
+        .map(|(face, levels)| Face {
             normal: piece.pose.rotation * face.normal,
-            level: quantile(&mut levels, LIT_QUANTILE)?,
             pixels: levels.len(),
+            level: quantile(levels, LIT_QUANTILE),
         })
-    };
-    solid.faces.iter().zip(levels).filter_map(face).collect()
+        .collect()
 }

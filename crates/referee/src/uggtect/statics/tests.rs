@@ -1,24 +1,11 @@
-use nalgebra::{UnitQuaternion, Vector3};
+use nalgebra::Vector3;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
 use crate::uggtect::{Part, Placement, Pose};
 
-const GREY: usize = 0;
-const YELLOW: usize = 1;
-const GREEN: usize = 2;
-const BLUE: usize = 3;
-const WHITE: usize = 4;
-const RED: usize = 5;
-const UPRIGHT: [f64; 3] = [0.0; 3];
-const ALONG_X: [f64; 3] = [0.0, 90.0, 0.0];
-const ALONG_Y: [f64; 3] = [90.0, 0.0, 0.0];
-
-fn at(part: usize, centre: [f64; 3], degrees: [f64; 3]) -> Placement {
-    let [x, y, z] = degrees.map(f64::to_radians);
-    Placement { part, pose: Pose::from_parts(centre.into(), UnitQuaternion::from_euler_angles(x, y, z)) }
-}
+use crate::uggtect::samples::*;
 
 fn ramp() -> Vec<Placement> {
     vec![

@@ -4,10 +4,12 @@
 //! and loose tiles on the print drop out.
 
 use nalgebra::{Matrix2, Matrix3, Matrix3x2, Point2, Rotation2, SMatrix, SVector, Vector2};
-use tableref_referee::ubongo::Shape;
 
-use super::flat::{Colour, Flat, Window, median_colour, quantile, soft_log};
+use super::flat::{Colour, Flat, Window, median_colour, soft_log};
+use crate::boxes::holds;
+use crate::numbers::quantile;
 use crate::ubongo::Board;
+use crate::ubongo::cells::{extent, is_near, size_of};
 use crate::{Homography, Image, Result};
 
 /// Pixels to a cell at the finest level. It places a board to about a fiftieth of a cell.
@@ -97,7 +99,7 @@ impl Print {
         let pictures: Vec<[Point2<f64>; 2]> = (board.pictured.iter().flatten())
             .map(|tile| [tile.corner, tile.corner + size_of(&tile.shape) * tile.cell])
             .collect();
-        let whole_area = [Point2::origin(), size_of(area).into()];
+        let whole_area = extent(area);
         let content = pictures.iter().fold(whole_area, |[low, high], [from, to]| [low.inf(from), high.sup(to)]);
         let flats = pyramid(image, &board.pixel_from_cell, Window::over(content, PER_CELL).widened(EDGE_REACH))?;
         let bounds = board_edges(&flats[1], content);
@@ -222,20 +224,6 @@ impl Print {
         let pixel_from_cell = *guess * Homography::from_matrix(warp.cast());
         Pose { pixel_from_cell, agreement, pictures_agreement: worst_picture.unwrap_or(agreement) }
     }
-}
-
-pub fn size_of(shape: &Shape) -> Vector2<f64> {
-    Vector2::new(shape.width(), shape.height()).cast()
-}
-
-pub fn holds([low, high]: &[Point2<f64>; 2], at: Point2<f64>, slack: f64) -> bool {
-    (0..2).all(|axis| low[axis] - slack <= at[axis] && at[axis] <= high[axis] + slack)
-}
-
-/// For a `reach` of up to a cell.
-pub fn is_near(area: &Shape, at: Point2<f64>, reach: f64) -> bool {
-    let cells = |value: f64| (value - reach).floor() as i32..=(value + reach).floor() as i32;
-    cells(at.x).any(|x| cells(at.y).any(|y| area.contains((x, y))))
 }
 
 fn pyramid(image: &Image, pixel_from_cell: &Homography, window: Window) -> Result<Vec<Flat>> {

@@ -9,6 +9,7 @@ use opencv::imgproc;
 use opencv::prelude::*;
 use tableref_referee::ubongo::Cell;
 
+use crate::numbers::quantile;
 use crate::{Homography, Image, Result};
 
 /// Blue, green and red, from 0 to 1.
@@ -24,18 +25,6 @@ const DARK_FLOOR: f32 = 0.1;
 /// On this scale, more or less light adds about the same to every channel.
 pub fn soft_log(colour: Colour) -> Colour {
     colour.map(|value| (value + DARK_FLOOR).ln())
-}
-
-/// 0 at `from`, 1 at `to`, and level beyond them.
-pub fn ramp(value: f32, from: f32, to: f32) -> f32 {
-    ((value - from) / (to - from)).clamp(0.0, 1.0)
-}
-
-/// The value that `share` of the values do not exceed, or 0 if there are none.
-pub fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> f32 {
-    let mut values: Vec<f32> = values.into_iter().collect();
-    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
-    *values.select_nth_unstable_by((last as f32 * share).round() as usize, f32::total_cmp).1
 }
 
 /// The median of each channel.

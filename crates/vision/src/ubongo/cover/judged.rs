@@ -6,10 +6,11 @@ use tableref_referee::ubongo::{
     Cell, CoverDoubt, CoverFlaw, CoverFlawKind, CoverRuling, CoverSight, Puzzle, Shape, judge_cover,
 };
 
-use super::align::size_of;
-use super::scene::{Scene, neighbours};
+use super::scene::Scene;
 use super::{odds, sight};
+use crate::boxes::holds;
 use crate::draw::{self, DOUBT, FAULT, GOOD, Ink, PLAIN};
+use crate::ubongo::cells::{extent, middle, neighbours, size_of};
 use crate::{Homography, Image, Result, Stages};
 
 /// A flaw within this share of the area's reach from its centre is "in the middle", each way.
@@ -67,11 +68,7 @@ impl JudgedBoard {
 
     /// Whether a pixel is so near to the area that it must be on the same board.
     pub(crate) fn is_near(&self, pixel: Point2<f64>) -> bool {
-        super::align::holds(
-            &[Point2::origin(), size_of(&self.area).into()],
-            self.pixel_from_cell.inverse().apply(pixel),
-            1.0,
-        )
+        holds(&extent(&self.area), self.pixel_from_cell.inverse().apply(pixel), 1.0)
     }
 
     /// The pixel in the middle of the area.
@@ -169,14 +166,10 @@ impl View {
     fn shows(&self, cell: Cell) -> bool {
         let corners =
             [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)].map(|(x, y)| middle(cell) + Vector2::new(x, y) / 4.0);
-        corners.iter().all(|corner| {
-            super::align::holds(&[Point2::origin(), self.size.into()], self.pixel_from_cell.apply(*corner), 0.0)
-        })
+        corners
+            .iter()
+            .all(|corner| holds(&[Point2::origin(), self.size.into()], self.pixel_from_cell.apply(*corner), 0.0))
     }
-}
-
-pub fn middle((x, y): Cell) -> Point2<f64> {
-    Point2::new(f64::from(x) + 0.5, f64::from(y) + 0.5)
 }
 
 /// The outline of some cells, moved by `offset`.

@@ -3,8 +3,10 @@
 
 use tableref_referee::ubongo::{Cell, Shape};
 
-use super::flat::{Colour, quantile, ramp};
-use super::scene::{CELL, Scene, neighbours};
+use super::flat::Colour;
+use super::scene::{CELL, Scene};
+use crate::numbers::{quantile, ramp};
+use crate::ubongo::cells::neighbours;
 
 /// The most that one cue may say.
 const SURE: f32 = 6.0;

@@ -2,8 +2,9 @@
 
 use tableref_referee::ubongo::{Cell, SeenTile};
 
-use super::flat::ramp;
-use super::scene::{CELL, Scene, neighbours};
+use super::scene::{CELL, Scene};
+use crate::numbers::ramp;
+use crate::ubongo::cells::neighbours;
 
 /// Pixels each way by which loose tiles stray, and within which a tile that has slid is looked for.
 const LOOSE: i32 = CELL * 6 / 16;

@@ -8,7 +8,8 @@ use std::collections::{HashMap, HashSet};
 use tableref_referee::ubongo::{Cell, PLAUSIBLE_MARGIN, Shape};
 
 use super::odds;
-use super::scene::{Scene, neighbours};
+use super::scene::Scene;
+use crate::ubongo::cells::neighbours;
 
 /// The price of a tile that is not pictured, and of a single cell, which can only be part of a buried tile.
 const STRANGE_TILE: f32 = 1.75;

@@ -3,11 +3,14 @@
 use nalgebra::Point2;
 use ndarray::{Array2, Zip};
 
-use super::align::{Pose, Print, holds, is_near};
-use super::flat::{Colour, Flat, Map, median_colour, quantile, ramp, soft_log};
+use super::align::{Pose, Print};
+use super::flat::{Colour, Flat, Map, median_colour, soft_log};
 use super::relocate::after_from_before;
 use super::scene::{Scene, window_around};
+use crate::boxes::{corners, holds};
+use crate::numbers::{quantile, ramp};
 use crate::ubongo::Board;
+use crate::ubongo::cells::is_near;
 use crate::{Homography, Image, Result};
 
 /// A channel above this may be clipped, and says nothing about the light.
@@ -57,8 +60,7 @@ impl Remembered {
 
     /// The corners of the board in a picture.
     pub fn outline(&self, pixel_from_cell: &Homography) -> Vec<Point2<f64>> {
-        let [low, high] = self.print.bounds;
-        [low, Point2::new(high.x, low.y), high, Point2::new(low.x, high.y)].map(|at| pixel_from_cell.apply(at)).into()
+        corners(self.print.bounds).map(|at| pixel_from_cell.apply(at)).into()
     }
 
     /// Looks where the board was, then nearby.

@@ -1,12 +1,11 @@
 //! The pixel evidence about one area: colours, straight lines, and where the board shows through.
 
-use nalgebra::Point2;
 use ndarray::{Array2, Zip};
 use tableref_referee::ubongo::{Cell, Shape};
 
-use super::align::size_of;
 use super::flat::{Colour, Flat, Map, Means, Window, picture};
 use crate::Stages;
+use crate::ubongo::cells::extent;
 
 /// Pixels along a cell: enough for a seam, and no more than a distant webcam gives.
 pub const CELL: i32 = 16;
@@ -14,7 +13,7 @@ pub const CELL: i32 = 16;
 const SURROUNDINGS: i32 = 3;
 
 pub fn window_around(area: &Shape) -> Window {
-    Window::over([Point2::origin(), size_of(area).into()], CELL).widened(SURROUNDINGS)
+    Window::over(extent(area), CELL).widened(SURROUNDINGS)
 }
 
 pub struct Scene {
@@ -67,10 +66,6 @@ impl Scene {
         let lines = |upright: &f32, level: &f32| Colour::new(*upright, upright.max(*level), *level);
         stages.show("cover-lines", || Ok(picture(&Zip::from(&self.lines[0]).and(&self.lines[1]).map_collect(lines))));
     }
-}
-
-pub fn neighbours((x, y): Cell) -> [Cell; 4] {
-    [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)]
 }
 
 /// A line is three stretches in a row, across all of which the colour changes the same way. It is as clear as

@@ -4,9 +4,12 @@ use nalgebra::{Point2, Vector2};
 use tableref_referee::ubongo::{Cell, Shape};
 
 use super::blobs::Levels;
-use super::lattice::{self, Lattice, corner, middle};
-use super::raster::{self, Colour, Shrunk, colour_at, difference, paleness, quantile};
+use super::lattice::{self, Lattice};
+use super::raster::{self, Colour, Shrunk, colour_at, difference, paleness};
 use super::sides::Sides;
+use crate::boxes::bounds;
+use crate::numbers::quantile;
+use crate::ubongo::cells::{corner, middle};
 use crate::{Image, Result, Stages, draw};
 
 /// Pixels along the longer side of the picture in which outlines are traced, at most.
@@ -81,7 +84,7 @@ pub(super) fn find(image: &Image, region: Region, stages: &Stages) -> Result<(Ve
                 && let Some(mut outline) = levels.outline(&blob, MOST_WINDING * (width + height))
             {
                 outline.iter_mut().for_each(|point| *point = shrunk.full_from_shrunk.apply(*point));
-                let bounds = raster::bounds(outline.iter().copied());
+                let bounds = bounds(outline.iter().copied());
                 if is_cut_area(image, &outline) {
                     cut_off.retain(|other| !(other[0] < bounds[1] && bounds[0] < other[1]));
                     cut_off.push(bounds);
@@ -146,7 +149,7 @@ fn is_cut_area(image: &Image, outline: &[Point2<f64>]) -> bool {
     {
         return false;
     }
-    let [least, most] = raster::bounds(seen.iter().copied());
+    let [least, most] = bounds(seen.iter().copied());
     let spot =
         |at: u32| least + (most - least).component_mul(&Vector2::new(at % 8, at / 8).cast().add_scalar(0.5)) / 8.0;
     let inside: Vec<Colour> = (0..64)

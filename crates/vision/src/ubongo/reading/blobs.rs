@@ -220,8 +220,9 @@ fn root(parents: &mut [usize], mut at: usize) -> usize {
 mod tests {
     use rand::{Rng, SeedableRng};
 
-    use super::super::raster::{bounds, enclosed_area};
+    use super::super::raster::enclosed_area;
     use super::*;
+    use crate::boxes::bounds;
 
     #[test]
     fn blobs_of_noise_agree_with_opencv_and_their_outlines_go_around_them() {

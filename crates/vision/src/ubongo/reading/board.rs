@@ -3,9 +3,11 @@
 use nalgebra::Point2;
 use tableref_referee::ubongo::{PlacedTile, Puzzle, Shape};
 
-use super::lattice::{self, Lattice};
+use super::lattice::Lattice;
 use super::pictures::Rows;
 use super::raster::Colour;
+use crate::boxes::bounds;
+use crate::ubongo::cells::{corner, extent};
 use crate::{Homography, Image, Result, draw};
 
 /// The boards in a picture.
@@ -118,9 +120,9 @@ impl Board {
     pub(super) fn bears(&self, pixel: Point2<f64>) -> bool {
         /// Cells of print that any board has around those.
         const BORDER: f64 = 0.4;
-        let far_corner = |tile: &PicturedTile| tile.corner + lattice::extent(&tile.shape)[1].coords * tile.cell;
+        let far_corner = |tile: &PicturedTile| tile.corner + extent(&tile.shape)[1].coords * tile.cell;
         let pictures = self.pictured.iter().flatten().flat_map(|tile| [tile.corner, far_corner(tile)]);
-        let [least, most] = super::raster::bounds(pictures.chain(lattice::extent(&self.puzzle.area)));
+        let [least, most] = bounds(pictures.chain(extent(&self.puzzle.area)));
         let cell = self.pixel_from_cell.inverse().apply(pixel);
         (least - cell).max() < BORDER && (cell - most).max() < BORDER
     }
@@ -140,11 +142,11 @@ impl Board {
     /// Paints a tile of row `row` where it lies on the area, in the colour of its picture.
     pub fn draw_tile(&self, image: &mut Image, row: usize, placed: &PlacedTile) -> Result<()> {
         let Ok(shape) = Shape::new(placed.cells.iter().copied()) else { return Ok(()) };
-        let [corner, _] = super::raster::bounds(placed.cells.iter().copied().map(lattice::corner));
+        let [corner, _] = bounds(placed.cells.iter().copied().map(corner));
         let colour =
             self.pictured.get(row).and_then(|tiles| tiles.get(placed.tile)).map_or(draw::GOOD, |tile| tile.colour);
         let tile = PicturedTile { shape, corner, cell: 1.0, colour }.lattice(self.pixel_from_cell);
-        let [least, most] = super::raster::bounds(tile.frame());
+        let [least, most] = bounds(tile.frame());
         let (width, height) = (image.width(), image.height());
         for y in least.y as usize..height.min(most.y as usize + 1) {
             for x in (least.x as usize..width.min(most.x as usize + 1))

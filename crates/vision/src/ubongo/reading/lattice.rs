@@ -3,9 +3,11 @@
 use nalgebra::{Matrix3, Point2, SMatrix, SVector, Vector2, Vector3};
 use tableref_referee::ubongo::{Cell, Shape};
 
-use super::raster::{bounds, corners, enclosed_area, encloses};
+use super::raster::{enclosed_area, encloses};
 use super::sides::Sides;
 use crate::Homography;
+use crate::boxes::{bounds, corners};
+use crate::ubongo::cells::{corner, extent, middle};
 
 /// An outline is thinned to at most this many points: six or more for each side of a cell.
 const MOST_POINTS: usize = 220;
@@ -115,19 +117,6 @@ fn stretch(pixel_from_cell: &Homography, at: Point2<f64>, [width, height]: [usiz
         (x.norm() / y.norm()).ln().hypot(x.dot(&y) / (x.norm() * y.norm()))
     };
     FOCAL_LENGTHS.map(for_focal).into_iter().fold(f64::INFINITY, f64::min)
-}
-
-pub(super) fn corner((x, y): Cell) -> Point2<f64> {
-    Point2::new(x.into(), y.into())
-}
-
-pub(super) fn middle(cell: Cell) -> Point2<f64> {
-    corner(cell) + Vector2::repeat(0.5)
-}
-
-/// The box around a shape, in cells.
-pub(super) fn extent(shape: &Shape) -> [Point2<f64>; 2] {
-    [Point2::origin(), corner((shape.width(), shape.height()))]
 }
 
 /// Points just outside a shape, all around it, in cells.

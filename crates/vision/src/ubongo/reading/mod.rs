@@ -32,6 +32,8 @@ pub use self::board::{Board, Boards, PicturedTile, Trouble, UnreadBoard};
 use self::lattice::Lattice;
 pub use self::loose::{LooseTile, find_tiles};
 pub(crate) use self::pictures::pictured_rows;
+use crate::boxes::corners;
+use crate::ubongo::cells::{extent, middle};
 use crate::{Homography, Image, Result, Stages};
 
 /// Areas whose pictures are looked for in vain before the rest are given up.
@@ -85,9 +87,7 @@ pub(crate) fn find_boards_in(image: &Image, region: [Point2<f64>; 2], stages: &S
     let mut unread: Vec<UnreadBoard> =
         (0..failed.len()).filter(is_first).map(|index| diagnose(image, &failed[index])).collect();
     unread.extend(
-        cut_off
-            .into_iter()
-            .map(|bounds| UnreadBoard { outline: raster::corners(bounds).into(), trouble: Trouble::CutOff }),
+        cut_off.into_iter().map(|bounds| UnreadBoard { outline: corners(bounds).into(), trouble: Trouble::CutOff }),
     );
     read.sort_by(|a, b| a.centre().y.total_cmp(&b.centre().y));
     Ok(Boards { read, unread })
@@ -115,16 +115,15 @@ pub(crate) fn read_pictures(
     stages: &Stages,
 ) -> Result<Option<Board>> {
     let lattice = Lattice { shape: area.clone(), pixel_from_cell: *pixel_from_cell, misfit: 0.0 };
-    let colours =
-        area.cells().iter().filter_map(|&cell| raster::colour_at(image, pixel_from_cell.apply(lattice::middle(cell))));
+    let colours = area.cells().iter().filter_map(|&cell| raster::colour_at(image, pixel_from_cell.apply(middle(cell))));
     let pale = colours.max_by_key(|&colour| raster::paleness(colour)).unwrap_or_default();
     Ok(pictures::read(image, &lattice, stages)?.map(|rows| Board::new(&lattice, pale, rows)))
 }
 
 fn diagnose(image: &Image, area: &Area) -> UnreadBoard {
     let [short, long] = area.lattice.cell_sides();
-    let ([least, most], margin) = (lattice::extent(&area.lattice.shape), Vector2::repeat(BOARD_MARGIN));
-    let ends = raster::corners([least - margin, most + margin]);
+    let ([least, most], margin) = (extent(&area.lattice.shape), Vector2::repeat(BOARD_MARGIN));
+    let ends = corners([least - margin, most + margin]);
     let is_in_view = |side: usize| {
         raster::is_inside(image, area.lattice.pixel_from_cell.apply(ends[side].lerp(&ends[(side + 1) % 4], 0.5)))
     };

@@ -8,15 +8,16 @@ use ndarray::Array2;
 
 use super::blobs::{Blob, Bounds};
 use super::look::Look;
-use super::raster::{Colour, difference, median_colour, quantile};
+use super::raster::{Colour, difference, median_colour};
 use crate::Image;
+use crate::numbers::quantile;
 
 /// Share of the pixels around a blob that must be ground.
 const LEAST_CLEAR_SHARE: f32 = 0.4;
 /// Levels by which those may differ from the ground, at most.
 const CLEAR: u8 = 30;
 /// The quantile of a blob's differences from the ground that counts as wholly tile.
-const TYPICAL: f64 = 0.55;
+const TYPICAL: f32 = 0.55;
 
 /// By how much less counts as wholly tile to a keen look.
 const KEENNESS: f32 = 2.5;

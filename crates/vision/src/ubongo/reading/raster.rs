@@ -5,6 +5,8 @@ use opencv::core::{self, Mat, Rect, Scalar, Size};
 use opencv::imgproc;
 use opencv::prelude::*;
 
+use crate::boxes::{bounds, corners};
+use crate::numbers::quantile;
 use crate::{Homography, Image, Result};
 
 /// Blue, green and red.
@@ -20,14 +22,6 @@ pub(super) fn difference(a: Colour, b: Colour) -> u8 {
 #[inline]
 pub(super) fn paleness(colour: Colour) -> u8 {
     colour[0].min(colour[1]).min(colour[2])
-}
-
-/// The value that `share` of `values` lie below.
-pub(super) fn quantile<T: Copy + PartialOrd + Default>(values: impl IntoIterator<Item = T>, share: f64) -> T {
-    let mut values: Vec<T> = values.into_iter().collect();
-    let Some(last) = values.len().checked_sub(1) else { return T::default() };
-    let order = |a: &T, b: &T| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal);
-    *values.select_nth_unstable_by((last as f64 * share).round() as usize, order).1
 }
 
 pub(super) fn median_colour(colours: &[Colour]) -> Colour {
@@ -53,20 +47,9 @@ pub(super) fn colour_at(image: &Image, point: Point2<f64>) -> Option<Colour> {
     })
 }
 
-/// The least and the greatest coordinates of some points.
-pub(super) fn bounds(points: impl IntoIterator<Item = Point2<f64>>) -> [Point2<f64>; 2] {
-    let start = [f64::INFINITY, f64::NEG_INFINITY].map(|far| Point2::new(far, far));
-    points.into_iter().fold(start, |[least, most], point| [least.inf(&point), most.sup(&point)])
-}
-
 /// The region that is all of a picture.
 pub(super) fn whole(image: &Image) -> [Point2<f64>; 2] {
     [Point2::origin(), image.size().map(|side| side as f64).into()]
-}
-
-/// The corners of a box, clockwise.
-pub(super) fn corners([least, most]: [Point2<f64>; 2]) -> [Point2<f64>; 4] {
-    [least, Point2::new(most.x, least.y), most, Point2::new(least.x, most.y)]
 }
 
 /// A part of a picture, made smaller by a whole factor.

@@ -3,8 +3,8 @@
 use nalgebra::{Point2, Vector2};
 use tableref_referee::ubongo::Shape;
 
-use super::lattice::extent;
 use super::surroundings::{Mark, SCALES};
+use crate::ubongo::cells::extent;
 
 /// Readings kept for each spot. It bounds the search.
 const MOST_READINGS: usize = 4;

@@ -7,10 +7,12 @@ use super::PicturedTile;
 use super::blobs::{Blob, Bounds};
 use super::fit::Fit;
 use super::grid;
-use super::lattice::{Lattice, extent};
+use super::lattice::Lattice;
 use super::look::{Look, hush};
 use super::patch::Patch;
 use super::raster::{self, Colour, difference};
+use crate::boxes::corners;
+use crate::ubongo::cells::extent;
 use crate::{Homography, Image, Result, draw};
 
 /// Pixels for each cell of the area. The smallest pictured cell then has five.
@@ -177,7 +179,7 @@ impl<'a> Surroundings<'a> {
             && (1.7 * scale..3.2).contains(&size.max())
             && beyond.max() > -0.2
             && beyond.min() < 2.5
-            && raster::corners([least, most]).iter().all(|&corner| self.is_in_photo(corner))
+            && corners([least, most]).iter().all(|&corner| self.is_in_photo(corner))
     }
 
     pub fn tile(&self, mark: &Mark) -> PicturedTile {

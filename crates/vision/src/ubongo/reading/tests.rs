@@ -6,6 +6,7 @@ use tableref_referee::ubongo::{Puzzle, Shape};
 
 use super::raster::{Colour, straighten};
 use super::*;
+use crate::ubongo::cells::corner;
 
 /// Pixels for each cell of a painted table, which is this many cells wide and high.
 const CELL: f64 = 40.0;
@@ -116,9 +117,8 @@ fn a_board_is_read_and_placed_from_any_side() {
         let (photo, pixel_from_table) = table.photo(elevation, turn, 22.0);
         let [board] = &boards(&photo).read[..] else { panic!("not one board from {elevation}, {turn}") };
         assert_eq!(board.puzzle.canonical(), puzzle(AREA, &ROWS[..1]));
-        for [corner, _] in board.puzzle.area.outline() {
-            let place: Point2<f64> =
-                pixel_from_table.inverse().apply(board.pixel_from_cell.apply(lattice::corner(corner)));
+        for [start, _] in board.puzzle.area.outline() {
+            let place: Point2<f64> = pixel_from_table.inverse().apply(board.pixel_from_cell.apply(corner(start)));
             assert!((place - place.map(f64::round)).norm() < 0.04, "{place} from {elevation}, {turn}");
         }
     }

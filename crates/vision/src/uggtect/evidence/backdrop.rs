@@ -3,7 +3,8 @@
 use nalgebra::{Matrix3, Vector3};
 
 use super::paint::Tone;
-use super::plane::{Plane, ramp};
+use super::plane::Plane;
+use crate::numbers::ramp;
 
 /// Share of the picture's shorter side that makes up the rim.
 const RIM_SHARE: f32 = 0.12;

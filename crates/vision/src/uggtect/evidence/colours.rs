@@ -2,7 +2,8 @@
 
 use super::backdrop::{Backdrop, rim};
 use super::paint::{Light, Paint, Tone};
-use super::plane::{Plane, quantile};
+use super::plane::Plane;
+use crate::numbers::quantile;
 
 /// Low bits of a channel that are ignored. They are mostly noise.
 const DROPPED_BITS: u32 = 2;
@@ -58,13 +59,9 @@ impl Palette {
     }
 
     pub fn light(&self) -> Light {
-        let mut levels: Vec<_> =
-            self.indices.values.iter().step_by(13).map(|&index| self.tones[index as usize].level).collect();
+        let levels = self.indices.values.iter().step_by(13).map(|&index| self.tones[index as usize].level);
         let table =
             |axis: usize| self.share_of_table(&self.tones.iter().map(|tone| tone.tint[axis]).collect::<Vec<_>>());
-        Light {
-            bright: quantile(&mut levels, BRIGHT_QUANTILE).unwrap_or_default(),
-            table_tint: [table(0), table(1)].into(),
-        }
+        Light { bright: quantile(levels, BRIGHT_QUANTILE), table_tint: [table(0), table(1)].into() }
     }
 }

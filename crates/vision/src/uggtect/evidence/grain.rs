@@ -7,7 +7,8 @@ use nalgebra::{Matrix3, Vector3};
 
 use super::backdrop::rim;
 use super::edges::Across;
-use super::plane::{Plane, quantile, ramp};
+use super::plane::Plane;
+use crate::numbers::{quantile, ramp};
 
 /// Grey levels a pixel, at mid brightness, at which an edge is half believed.
 const FAINT_EDGE: f32 = 2.8;
@@ -65,7 +66,7 @@ fn direction_of([cos, sin]: [f32; 2]) -> usize {
 }
 
 fn median_of(values: impl Iterator<Item = f32>) -> f32 {
-    quantile(&mut values.collect::<Vec<_>>(), 0.55).unwrap_or(1.0)
+    quantile(values, 0.55)
 }
 
 /// For each direction, the strength that few gradients exceed, in units of [`FAINT_EDGE`] and at least 1.
@@ -78,9 +79,9 @@ fn strengths_by_direction(tensors: &[Across]) -> [f32; DIRECTIONS] {
             sizes[(direction + turn) % DIRECTIONS].push(tensor.strength().sqrt());
         }
     }
-    sizes.map(|mut sizes| {
+    sizes.map(|sizes| {
         let share = 1.0 - CHANCE_EDGES * tensors.len() as f32 / sizes.len().max(1) as f32;
-        quantile(&mut sizes, share.max(0.0)).map_or(1.0, |size| (size / FAINT_EDGE).max(1.0))
+        (quantile(sizes, share.max(0.0)) / FAINT_EDGE).max(1.0)
     })
 }
 
@@ -119,11 +120,11 @@ impl Grain {
         let strengths = std::array::from_fn(|x| {
             std::array::from_fn(|y| by_direction[direction_of([coordinate(x), coordinate(y)])])
         });
-        let mut across: Vec<_> = tensors(&channels[1]).iter().map(|tensor| tensor.strength().sqrt()).collect();
+        let across = tensors(&channels[1]).into_iter().map(|tensor| tensor.strength().sqrt());
 
         let (least, most) =
             by_direction.iter().fold((f32::MAX, 0.0f32), |(least, most), &one| (least.min(one), most.max(one)));
-        let noise = quantile(&mut across, 0.9).unwrap_or_default().max(least * FAINT_EDGE);
+        let noise = quantile(across, 0.9).max(least * FAINT_EDGE);
         let strengths = strengths
             .map(|row: [f32; LOOKUP]| row.map(|strength| (strength * FAINT_EDGE / noise.max(FAINT_EDGE)).max(1.0)));
         let mut grain = Self {

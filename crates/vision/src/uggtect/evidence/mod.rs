@@ -14,7 +14,7 @@ use rayon::prelude::*;
 pub use colours::Palette;
 pub use edges::{Across, Edges};
 pub use paint::{Light, Paint, Tone};
-pub use plane::{Plane, quantile, ramp};
+pub use plane::Plane;
 
 use super::kit::Kit;
 use grain::Grain;

@@ -3,7 +3,7 @@
 use nalgebra::{Vector2, Vector3};
 use tableref_referee::uggtect::{Part, PartShape};
 
-use super::plane::{quantile, ramp};
+use crate::numbers::{quantile, ramp};
 
 /// Grey levels added before a ratio is taken, so that noise in the dark has no colour.
 const DARK_LEVELS: f32 = 10.0;
@@ -185,9 +185,7 @@ impl Paint {
 
     /// This paint as it looks in one picture, given the pixels of parts that were found there.
     pub fn fitted_to(&self, tones: &[Tone]) -> Self {
-        let share = |value: &dyn Fn(&Tone) -> f32, share: f32| {
-            quantile(&mut tones.iter().map(value).collect::<Vec<_>>(), share).unwrap_or_default()
-        };
+        let share = |value: &dyn Fn(&Tone) -> f32, share: f32| quantile(tones.iter().map(value), share);
         match *self {
             Self::Hued { hue, least_saturation, .. } => {
                 let [low, high] = [0.1, 0.9].map(|at| share(&|tone| hue_offset(tone.hue, hue), at));

@@ -81,14 +81,3 @@ impl<T> IndexMut<(usize, usize)> for Plane<T> {
         &mut self.values[y * self.width + x]
     }
 }
-
-/// 0 at `from`, 1 at `to`, and straight between them. `from` may be the greater.
-pub fn ramp(value: f32, from: f32, to: f32) -> f32 {
-    ((value - from) / (to - from)).clamp(0.0, 1.0)
-}
-
-/// The value below which `share` of `values` lie. It reorders them.
-pub fn quantile(values: &mut [f32], share: f32) -> Option<f32> {
-    let rank = (values.len().checked_sub(1)? as f32 * share).round() as usize;
-    Some(*values.select_nth_unstable_by(rank, f32::total_cmp).1)
-}

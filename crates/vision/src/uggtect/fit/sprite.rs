@@ -5,7 +5,8 @@ use nalgebra::Vector2;
 use super::piece::Piece;
 use super::silhouette::Silhouette;
 use super::{Fit, Pinhole};
-use crate::uggtect::evidence::{Across, ramp};
+use crate::numbers::ramp;
+use crate::uggtect::evidence::Across;
 
 /// Pixels between the points at which a line is checked.
 const SAMPLE_SPACING: f32 = 2.5;

@@ -3,7 +3,8 @@
 use nalgebra::Point2;
 
 use crate::Image;
-use crate::uggtect::evidence::{Plane, quantile};
+use crate::numbers::quantile;
+use crate::uggtect::evidence::Plane;
 
 /// Cells on the thumbnail's longer side. A part is two to four across.
 const SIDE: usize = 200;
@@ -64,9 +65,7 @@ impl Motion {
         // Most of the picture is table, so the median ratio is the change of light.
         let gain: Colour = std::array::from_fn(|channel| {
             let pairs = self.colours.iter().zip(&cells.values).step_by(23);
-            let mut ratios: Vec<_> =
-                pairs.map(|(now, cell)| (now[channel] + 1.0) / (cell.settled[channel] + 1.0)).collect();
-            quantile(&mut ratios, 0.5).unwrap_or(1.0)
+            quantile(pairs.map(|(now, cell)| (now[channel] + 1.0) / (cell.settled[channel] + 1.0)), 0.5)
         });
         let relit = |colour: Colour| [0, 1, 2].map(|channel| (colour[channel] * gain[channel]).min(255.0));
         let (mut edges, mut moved_edges, mut left) = (0, 0, None);

@@ -7,7 +7,8 @@ use opencv::prelude::*;
 use rayon::prelude::*;
 
 use super::spread::Widespread;
-use crate::ubongo::cover::flat::{Colour, ramp, soft_log};
+use crate::numbers::ramp;
+use crate::ubongo::cover::flat::{Colour, soft_log};
 use crate::{Image, Result};
 
 /// Pixels along the longer side of the picture in which edges are found, and of the one in which things are.

@@ -2,8 +2,8 @@
 
 use tableref_referee::ubongo::{Cell, Shape};
 
-use crate::ubongo::cover::flat::ramp;
-use crate::ubongo::cover::scene::neighbours;
+use crate::numbers::ramp;
+use crate::ubongo::cells::neighbours;
 
 /// The clarity from which a line parts two cells.
 pub const FENCE: f32 = 1.0;

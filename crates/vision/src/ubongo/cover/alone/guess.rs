@@ -6,9 +6,9 @@ use tableref_referee::ubongo::{Cell, Puzzle, Shape};
 use super::enclosure::{FENCE, Piece};
 use super::lattices::Candidate;
 use crate::Homography;
+use crate::boxes::holds;
 use crate::ubongo::PicturedTile;
-use crate::ubongo::cover::align::{holds, size_of};
-use crate::ubongo::cover::scene::neighbours;
+use crate::ubongo::cells::{extent, neighbours, size_of};
 
 /// Besides [`FENCE`], these are tried: a tile may have the print's colour, and the print may have lines.
 const OTHER_FENCES: [f32; 3] = [0.7, 1.5, 2.2];
@@ -58,7 +58,7 @@ impl Guess {
 
     /// An area that was read with nothing on it.
     pub fn empty(pixel_from_cell: Homography, area: Shape) -> Self {
-        let board = [Point2::origin(), size_of(&area).into()];
+        let board = extent(&area);
         Self { pixel_from_cell, area, board, pieces: Vec::new(), quality: 1.0, weakest: 1.0 }
     }
 

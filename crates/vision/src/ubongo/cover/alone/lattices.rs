@@ -6,8 +6,9 @@ use rayon::prelude::*;
 
 use super::enclosure::{FENCE, Fences, Line, Square};
 use super::spread::Widespread;
-use crate::ubongo::cover::align::holds;
-use crate::ubongo::cover::flat::{Colour, Flat, Map, Means, Window, cell_pixels, quantile, ramp, soft_log};
+use crate::boxes::holds;
+use crate::numbers::{quantile, ramp};
+use crate::ubongo::cover::flat::{Colour, Flat, Map, Means, Window, cell_pixels, soft_log};
 use crate::ubongo::cover::odds::clarity;
 use crate::ubongo::cover::scene::straight_lines;
 use crate::{Homography, Image, Result};

@@ -6,10 +6,11 @@ use std::ops::Range;
 use tableref_referee::ubongo::{Cell, Shape};
 
 use super::guess::Guess;
-use crate::ubongo::cover::align::{holds, is_near};
-use crate::ubongo::cover::flat::{Colour, Flat, Map, Means, Window, median_colour, quantile, ramp, soft_log};
+use crate::boxes::holds;
+use crate::numbers::{quantile, ramp};
+use crate::ubongo::cells::{is_near, middle};
+use crate::ubongo::cover::flat::{Colour, Flat, Map, Means, Window, median_colour, soft_log};
 use crate::ubongo::cover::hand::reached_from_outside;
-use crate::ubongo::cover::judged::middle;
 use crate::ubongo::cover::remembered::likeness;
 use crate::ubongo::cover::scene::{CELL, Scene, window_around};
 use crate::ubongo::cover::sight::{PATCH, bare_patch};

@@ -3,6 +3,7 @@
 use tableref_referee::Verdict;
 
 use super::{BoardState, Seen, Sighting, Watcher};
+use crate::boxes::bounds;
 use crate::ubongo::cover::JudgedBoard;
 use crate::ubongo::cover::alone::judge_covered;
 use crate::{Image, Result, Stages};
@@ -41,7 +42,7 @@ impl Watcher {
         }
         let (centre, corners) = (spot.tracked.centre(), spot.tracked.outline());
         let reached = corners.iter().map(|corner| centre + (corner - centre) * REACH);
-        let region = reached.fold([centre; 2], |[low, high], at| [low.inf(&at), high.sup(&at)]);
+        let region = bounds(reached);
         let boards = judge_covered(image, region, self.die, &Stages::default())?;
         let is_finish = |board: &JudgedBoard| {
             let is_new = board.puzzle.as_ref().is_some_and(|puzzle| !spot.has_had(puzzle));

@@ -17,7 +17,7 @@ use self::missed::Missed;
 use self::survey::{Claim, Survey};
 use self::tracked::Tracked;
 use super::JudgedBoard;
-use super::align::holds;
+use crate::boxes::{bounds, holds};
 use crate::ubongo::reading::find_boards_in;
 use crate::ubongo::{Board, UnreadBoard};
 use crate::{Image, Result, Stages};
@@ -308,7 +308,6 @@ fn nearest<'a>(spots: impl Iterator<Item = &'a Spot>, board: &Tracked, limit: f6
 
 /// The corners of a box that holds an unread area and, most likely, its pictures.
 fn surroundings(board: &UnreadBoard) -> [Point2<f64>; 2] {
-    let first = board.outline.first().copied().unwrap_or_default();
-    let [low, high] = board.outline.iter().fold([first; 2], |[low, high], at| [low.inf(at), high.sup(at)]);
+    let [low, high] = bounds(board.outline.iter().copied());
     [low - (high - low) * 0.75, high + (high - low) * 0.75]
 }

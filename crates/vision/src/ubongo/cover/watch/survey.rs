@@ -5,6 +5,7 @@ use ndarray::Array2;
 
 use super::glance::{Glance, is_change};
 use crate::Image;
+use crate::boxes::bounds;
 use crate::ubongo::cover::flat::{Colour, soft_log};
 
 /// Blocks along the picture's longer side, which makes a block about a cell wide, and samples along a block.
@@ -109,10 +110,7 @@ impl Survey {
         }
         self.searched_at = Some(time);
         due.iter().for_each(|index| self.searched.0[*index] = now.0[*index]);
-        let [low, high] = due
-            .iter()
-            .map(|index| middle(*index))
-            .fold([middle(due[0]); 2], |[low, high], at| [low.inf(&at), high.sup(&at)]);
+        let [low, high] = bounds(due.into_iter().map(middle));
         let (margin, size) = (Vector2::repeat(MARGIN * side as f64), Point2::new(image.width(), image.height()).cast());
         Some([(low - margin).sup(&Point2::origin()), (high + margin).inf(&size)])
     }

@@ -10,7 +10,8 @@ use tableref_referee::ubongo::{CoverDoubt, CoverFlaw, CoverFlawKind, Shape};
 use super::glance::Glance;
 use super::survey::Claim;
 use super::{BoardState, Seen};
-use crate::ubongo::cover::align::{holds, is_near, size_of};
+use crate::boxes::holds;
+use crate::ubongo::cells::{extent, is_near, size_of};
 use crate::ubongo::cover::flat::{Flat, Window, soft_log};
 use crate::ubongo::cover::judged::{JudgedBoard, View};
 use crate::ubongo::cover::remembered::Remembered;
@@ -275,5 +276,5 @@ impl Tracked {
 }
 
 fn glance_window(area: &Shape) -> Window {
-    Window::over([Point2::origin(), size_of(area).into()], GLANCE_PER_CELL).widened(1)
+    Window::over(extent(area), GLANCE_PER_CELL).widened(1)
 }

@@ -16,6 +16,8 @@ use super::areas::WORKING_SIZE;
 use super::lattice::{self, Lattice};
 use super::raster::{self, Colour, Shrunk};
 use super::{find_boards, grid};
+use crate::boxes::corners;
+use crate::ubongo::cells::middle;
 use crate::{Homography, Image, Result, Stages, draw};
 
 /// Share of the best reading's support from which another shape in the same place leaves it in doubt.
@@ -113,7 +115,7 @@ fn share(colours: &[Colour], test: impl Fn(Colour) -> bool) -> f64 {
 
 /// Four samples from each cell.
 fn colours_inside(image: &Image, lattice: &Lattice) -> Vec<Colour> {
-    let spots = |&cell: &Cell| raster::corners([-0.25, 0.25].map(|off| lattice::middle(cell) + Vector2::repeat(off)));
+    let spots = |&cell: &Cell| corners([-0.25, 0.25].map(|off| middle(cell) + Vector2::repeat(off)));
     colours(image, lattice, lattice.shape.cells().iter().flat_map(spots))
 }
 

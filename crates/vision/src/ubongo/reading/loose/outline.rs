@@ -12,6 +12,7 @@ use super::super::lattice::Lattice;
 use super::super::look::Look;
 use super::super::patch::Patch;
 use super::super::raster::{self, Colour};
+use crate::boxes::bounds;
 use crate::{Homography, Image, Result};
 
 /// Differences from the table, or changes across a pixel, at which blobs are traced.
@@ -65,7 +66,7 @@ pub(super) fn trace((view, ground): (&Image, Option<Colour>)) -> Vec<Outline<'_>
 pub(super) fn read(outline: &Outline, plane_from_pixel: &Homography) -> Result<Vec<(f32, Lattice)>> {
     let points: Vec<Point2<f64>> = outline.points.iter().map(|&point| plane_from_pixel.apply(point)).collect();
     let turn = Rotation2::new(-square_angle(&points));
-    let [least, most] = raster::bounds(points.iter().map(|point| turn * point));
+    let [least, most] = bounds(points.iter().map(|point| turn * point));
     let (size, cells) = (most - least, raster::enclosed_area(&points).abs());
     if !(size.min() > 0.7 && size.max() < 5.7 && (1.4..9.0).contains(&cells)) {
         return Ok(Vec::new());

@@ -5,8 +5,9 @@
 
 use nalgebra::{Matrix2, Matrix3, Point2, SMatrix, SVector, Vector3};
 
-use super::super::lattice::{Lattice, extent};
+use super::super::lattice::Lattice;
 use crate::Homography;
+use crate::ubongo::cells::extent;
 
 /// How far from a unit square a tile's cell may be on the plane, as a [`distortion`], and still agree with it.
 const AGREEMENT: f64 = 0.3;

@@ -3,8 +3,9 @@
 use nalgebra::{Vector2, Vector3};
 
 use super::super::look::main_change;
-use super::super::raster::{Colour, common_colours, difference, quantile};
+use super::super::raster::{Colour, common_colours, difference};
 use crate::Image;
+use crate::numbers::quantile;
 
 /// Pixels of the picture that are sampled, about.
 const SAMPLES: usize = 3000;
