@@ -106,12 +106,9 @@ fn read(photo: &Image, outlook: &Outlook, like: &[Part], stages: &Stages) -> Res
             Piece { kind: 0, ..loose.piece }.shifted(Vector3::z() * if is_slab { loose.size.z / 2.0 } else { 0.0 });
         let fit = Fit { kit: &kit, evidence: &evidence, free_camera: None };
         let Resized { mut size, sprite, .. } = resize(fit, &camera, &piece, &[]);
-        stage_pictures::outline(
-            stages,
-            &evidence,
-            &Layout::of(fit, &camera, &[sprite.piece]),
-            &format!("part-{}", loose.part),
-        );
+        stage_pictures::outline(stages, &evidence, &format!("part-{}", loose.part), || {
+            Layout::of(fit, &camera, &[sprite.piece])
+        });
         if is_slab {
             size.z = loose.size.z;
         }

@@ -1,7 +1,5 @@
 //! The debug pictures of a monument's fit.
 
-use nalgebra::Point2;
-
 use super::evidence::{Evidence, Plane};
 use super::fit::Layout;
 use super::hand::Hands;
@@ -12,6 +10,8 @@ use crate::{Image, Result, Stages, draw};
 const ZOOM: usize = 2;
 /// Grey levels for each unit of a pixel's score.
 const GAIN_LEVELS: f32 = 2000.0;
+/// The agreement from which a point of an outline is drawn as found.
+const ON_AN_EDGE: f32 = 0.3;
 
 fn enlarged(pixels: &Plane<[u8; 3]>) -> Result<Image> {
     let mut image = Image::new(pixels.width, pixels.height);
@@ -32,20 +32,19 @@ pub fn evidence(stages: &Stages, evidence: &Evidence, step: &str) {
 }
 
 /// The visible lines of some pieces: green where they lie on an edge, and red where they do not.
-pub fn outline(stages: &Stages, evidence: &Evidence, layout: &Layout, name: &str) {
+pub fn outline(stages: &Stages, evidence: &Evidence, name: &str, layout: impl FnOnce() -> Layout) {
     stages.show(name, || {
-        let mut image = enlarged(&evidence.pixels)?;
+        let (mut pixels, layout) = (evidence.pixels.clone(), layout());
         for (index, sprite) in layout.sprites.iter().enumerate() {
             for sample in sprite.visible_samples(&layout.in_front_of(index)) {
-                let at = Point2::from(sample.pixel.cast::<f64>().add_scalar(0.5) * ZOOM as f64);
-                draw::lines(
-                    &mut image,
-                    &[vec![at, at]],
-                    if sample.agreement > 0.3 { draw::GOOD } else { draw::FAULT },
-                )?;
+                let [red, green, blue] = if sample.agreement > ON_AN_EDGE { draw::GOOD } else { draw::FAULT };
+                let [x, y] = [sample.pixel.x, sample.pixel.y].map(|at| at.round() as usize);
+                if x < pixels.width && y < pixels.height {
+                    pixels.values[y * pixels.width + x] = [blue, green, red];
+                }
             }
         }
-        Ok(image)
+        enlarged(&pixels)
     });
 }
 
@@ -56,5 +55,5 @@ pub fn study(stages: &Stages, study: &Study, step: &str) {
     stages.show(&format!("{step}-hands"), || {
         enlarged(&Hands::beside(fit, best).0.map(|&is_hand| [255 * u8::from(is_hand); 3]))
     });
-    outline(stages, fit.evidence, &best.layout(fit), &format!("{step}-scene"));
+    outline(stages, fit.evidence, &format!("{step}-scene"), || best.layout(fit));
 }
