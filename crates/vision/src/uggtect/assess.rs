@@ -6,7 +6,7 @@ use tableref_referee::uggtect::{Card, Comparison, Flaw, FlawKind, Part, Pose, To
 
 use super::Monument;
 use super::doubt::{Doubt, better_view};
-use super::fit::{PART_COST, Piece, Scene};
+use super::fit::{FLOATING, PART_COST, Piece, Scene, TOPPLING};
 use super::monument::placements;
 use super::obstacle::obstacle;
 use super::rivals::{flawed_scenes, levelled, pinned_scenes, right_scenes};
@@ -28,6 +28,11 @@ const CLEAR_OUTLINE: f32 = 0.68;
 const CHECKED_PART_COST: f32 = 10.0;
 /// The least share in view, and of its outline on edges, at which a part counts as checked.
 const CHECKED: (f32, f32) = (0.12, 0.5);
+
+/// Share of a part that must show for a clear outline to confirm it.
+const CONFIRMING_VIEW: f32 = 0.3;
+/// Share of a piece's outline on edges below which it may be only a shadow or a stain.
+const GHOST_OUTLINE: f32 = 0.5;
 
 /// With no flaws and no doubts, the monument is right.
 pub struct Assessment {
@@ -68,28 +73,25 @@ impl Question<'_> {
 
         let monument = Monument::of(study, scene);
         let comparison = compare(self.parts, self.card, &monument.placements(), self.tolerance);
-        let (flaws, doubts) =
-            if let Some(doubt) = obstacle(study, &monument, self.card, &comparison, is_right, right.first()) {
-                (Vec::new(), vec![doubt])
-            } else if is_right {
-                // A part is on the border only if the picture rules out that it is fine.
-                let mut plausible = near.iter().take_while(|(score, _)| *score > near[0].0 - BORDER_MARGIN);
-                let may_be_fine = plausible.any(|(_, scene)| {
-                    self.comparison(study, scene).borderline.is_empty() && self.shape_flaws(study, scene).is_empty()
-                });
-                let borderline = comparison.borderline.iter().filter(|_| !may_be_fine).cloned().map(Doubt::Borderline);
-                with_slab_side(
-                    &monument,
-                    &comparison,
-                    self.doubts_of_right(study, &near).into_iter().chain(borderline).collect(),
-                )
-            } else {
-                with_slab_side(
-                    &monument,
-                    &comparison,
-                    self.doubts_of_wrong(study, &right, margin_to_accuse(study, &comparison)),
-                )
-            };
+        let (flaws, doubts) = if let Some(doubt) =
+            obstacle(study, &monument, self.card, &comparison, is_right, right.first())
+        {
+            (Vec::new(), vec![doubt])
+        } else if is_right {
+            // A part is on the border only if the picture rules out that it is fine.
+            let mut plausible = near.iter().take_while(|(score, _)| *score > near[0].0 - BORDER_MARGIN);
+            let may_be_fine = plausible.any(|(_, scene)| {
+                self.comparison(study, scene).borderline.is_empty() && self.shape_flaws(study, scene).is_empty()
+            });
+            let borderline = comparison.borderline.iter().filter(|_| !may_be_fine).cloned().map(Doubt::Borderline);
+            with_slab_side(
+                &monument,
+                &comparison,
+                self.doubts_of_right(study, &near).into_iter().chain(borderline).collect(),
+            )
+        } else {
+            with_slab_side(&monument, &comparison, self.doubts_of_wrong(study, &right, self.margin_to_accuse(study)))
+        };
         Assessment { monument, flaws, doubts, yaw: comparison.table_from_card.rotation.euler_angles().2 }
     }
 
@@ -156,12 +158,27 @@ impl Question<'_> {
             let is_kept = |piece| rival.pieces.iter().any(|other| other.is_like(fit.kit, piece, 2.0, 0.1));
             rival.pieces.len() != right.pieces.len() || !right.pieces.iter().all(is_kept)
         };
+        // A flaw that fits as well as a part that is plainly where the card wants it would be a rare accident of the view.
+        let is_confirmed = |part: usize| {
+            let mut alike =
+                (0..named.len()).filter(|&index| self.parts[named[index].part].stands_in_for(&self.parts[part]));
+            alike.all(|index| {
+                let sight = Sight::of(fit, &layout, index);
+                sight.visible >= CONFIRMING_VIEW && sight.outline >= CLEAR_OUTLINE
+            })
+        };
         for (rival_score, rival) in near.iter().copied().chain(flawed) {
-            // A part that is not on the card must earn its cost before it raises a doubt.
-            let margin =
-                if rival.pieces.len() > right.pieces.len() || !self.can_ask_again { 0.0 } else { VALID_MARGIN };
-            if rival_score > score - margin && differs(rival) {
-                for flaw in self.shape_flaws(study, rival) {
+            if rival_score <= score - VALID_MARGIN || !differs(rival) {
+                continue;
+            }
+            let is_ahead = rival_score > score;
+            // A part that is not on the card must earn its cost before it raises a doubt, and a scene must stand.
+            let is_unlikely = rival.pieces.len() > right.pieces.len() || (rival.floats(fit) && !right.floats(fit));
+            if !is_ahead && (is_unlikely || !self.can_ask_again) {
+                continue;
+            }
+            for flaw in self.shape_flaws(study, rival) {
+                if is_ahead || !flaw.parts.iter().any(|one| one.wanted.is_some() && is_confirmed(one.part)) {
                     let at_fault = flaw
                         .parts
                         .iter()
@@ -171,6 +188,42 @@ impl Question<'_> {
             }
         }
         doubts
+    }
+
+    /// By how much the best scene must beat every right one. What it earns with pieces that may not be there does not count.
+    fn margin_to_accuse(&self, study: &Study) -> f32 {
+        let (fit, best) = (study.fit(), study.best());
+        let (layout, comparison) = (best.layout(fit), self.comparison(study, best));
+        let members = layout.members(fit);
+        let blamed = |index: usize| {
+            let mut found = comparison.flaws.iter().flat_map(|flaw| &flaw.parts).filter_map(|one| one.found);
+            found.any(|pose| pose.translation == best.pieces[index].pose.translation)
+        };
+        let is_ghost = |index: usize| {
+            let is_adrift = !members.contains(&index) && layout.standing_cost(fit, index) >= FLOATING;
+            blamed(index) && (is_adrift || Sight::of(fit, &layout, index).outline < GHOST_OUTLINE)
+        };
+        let solid = (0..best.pieces.len()).filter(|&index| !is_ghost(index)).map(|index| best.pieces[index]);
+        let solid = Scene::new(fit, best.camera, solid.collect());
+        (best.score - solid.score).max(0.0) + self.lead_needed(study, &solid)
+    }
+
+    /// A scene that floats, or blames only parts that it hardly sees, may be a wrong reading, so it needs a far wider lead.
+    fn lead_needed(&self, study: &Study, scene: &Scene) -> f32 {
+        let (fit, layout) = (study.fit(), scene.layout(study.fit()));
+        let is_clear = |pose: Pose| {
+            let index = scene.pieces.iter().position(|piece| piece.pose.translation == pose.translation);
+            index.is_some_and(|index| {
+                Sight::of(fit, &layout, index).outline >= CLEAR_OUTLINE && layout.standing_cost(fit, index) < TOPPLING
+            })
+        };
+        let is_plain =
+            |flaw: &Flaw| flaw.kind == FlawKind::Missing || flaw.parts.iter().filter_map(|one| one.found).all(is_clear);
+        match (scene.floats(fit), fit.free_camera) {
+            (true, Some(_)) if !study.fits_closely() => f32::INFINITY,
+            (false, _) if self.comparison(study, scene).flaws.iter().any(is_plain) => INVALID_MARGIN,
+            _ => SHAKY_MARGIN,
+        }
     }
 
     /// The best scene is wrong. These are the parts that, unseen, would make a right one as good.
@@ -205,22 +258,6 @@ impl Question<'_> {
 
 fn is_checked(sight: &Sight) -> bool {
     sight.visible >= CHECKED.0 && sight.outline >= CHECKED.1
-}
-
-/// A scene that floats, or blames a part that it hardly sees, may be a wrong reading, so it needs a far wider lead.
-fn margin_to_accuse(study: &Study, comparison: &Comparison) -> f32 {
-    let sights = Sight::of_all(study.fit(), study.best());
-    let is_clear = |pose: Pose| {
-        let index = study.best().pieces.iter().position(|piece| piece.pose.translation == pose.translation);
-        index.is_some_and(|index| sights[index].outline >= CLEAR_OUTLINE)
-    };
-    let is_plain =
-        |flaw: &Flaw| flaw.kind == FlawKind::Missing || flaw.parts.iter().filter_map(|one| one.found).all(is_clear);
-    match (study.floats(), study.fit().free_camera) {
-        (true, Some(_)) if !study.fits_closely() => f32::INFINITY,
-        (false, _) if comparison.flaws.iter().any(is_plain) => INVALID_MARGIN,
-        _ => SHAKY_MARGIN,
-    }
 }
 
 /// The flaws that stand and the doubts that remain, once the slab's side is taken into account too.

@@ -153,6 +153,12 @@ impl Scene {
         Layout::of(fit, &self.camera, &self.pieces)
     }
 
+    /// Whether a part of its monument has nothing under it.
+    pub fn floats(&self, fit: Fit) -> bool {
+        let layout = self.layout(fit);
+        layout.members(fit).into_iter().any(|index| layout.standing_cost(fit, index) >= FLOATING)
+    }
+
     pub fn is_seen_from_above(&self) -> bool {
         self.middle().is_some_and(|middle| (self.camera.eye() - middle).normalize().z > OVERHEAD)
     }

@@ -18,8 +18,8 @@ use nalgebra::Point3;
 
 use super::evidence::Evidence;
 use super::fit::{
-    Anchor, FLOATING, Fit, FreeCamera, Grids, Piece, Pinhole, Pool, Readings, Scene, first_scene, further_proposals,
-    improve, nudged,
+    Anchor, Fit, FreeCamera, Grids, Piece, Pinhole, Pool, Readings, Scene, first_scene, further_proposals, improve,
+    nudged,
 };
 use super::kit::Kit;
 use super::outlook::Outlook;
@@ -204,16 +204,10 @@ impl<'a> Study<'a> {
 
     /// Whether the best scene floats or fits badly.
     fn is_shaky(&self) -> bool {
-        self.floats() || !self.fits_closely()
+        self.best().floats(self.fit()) || !self.fits_closely()
     }
 
     pub fn fits_closely(&self) -> bool {
         Sight::mean_outline(self.monument_sights().iter().map(|(_, sight)| sight)) >= WELL_FITTED
-    }
-
-    /// Whether a part of the best scene's monument has nothing under it.
-    pub fn floats(&self) -> bool {
-        let layout = self.readings.best().layout(self.fit());
-        layout.members(self.fit()).into_iter().any(|index| layout.standing_cost(self.fit(), index) >= FLOATING)
     }
 }

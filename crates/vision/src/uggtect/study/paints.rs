@@ -2,7 +2,7 @@
 
 use super::Study;
 use crate::uggtect::evidence::Tone;
-use crate::uggtect::fit::{Anchor, Fit, Pool, Readings, Scene, best_addition, improve};
+use crate::uggtect::fit::{Anchor, Fit, Pool, Readings, Scene, TOPPLING, best_addition, improve};
 use crate::uggtect::sight::Sight;
 
 /// A part teaches its paint if this share of its outline lies on edges, and this many pixels of it show.
@@ -16,8 +16,13 @@ impl Study<'_> {
     pub(super) fn seek_faint_slab(&mut self) -> bool {
         let Some(kind) = self.kit.kinds.iter().position(|kind| kind.is_slab()) else { return false };
         let (paint, before) = (self.kit.kinds[kind].paint, self.readings.best().clone());
-        let sights = self.monument_sights();
-        if sights.is_empty() || sights.iter().any(|(piece, sight)| piece.kind == kind && sight.outline >= CLEAR_SLAB) {
+        let (fit, layout) = (self.fit(), before.layout(self.fit()));
+        let is_clear_slab = |index: usize| {
+            let is_sound =
+                layout.standing_cost(fit, index) < TOPPLING || before.pieces[index].hinge(self.kit).is_none();
+            before.pieces[index].kind == kind && is_sound && Sight::of(fit, &layout, index).outline >= CLEAR_SLAB
+        };
+        if before.pieces.is_empty() || layout.members(fit).into_iter().any(is_clear_slab) {
             return false;
         }
         let (light, through) = (self.evidence.palette.light(), self.monument_middle().unwrap_or(self.expected));
@@ -64,7 +69,9 @@ impl Study<'_> {
         let mut shown: Vec<Vec<Tone>> = vec![Vec::new(); paints.len()];
         for index in layout.members(fit) {
             let paint = self.kit.kinds[best.pieces[index].kind].paint;
-            if Sight::of(fit, &layout, index).outline >= TEACHES_PAINT.0 {
+            // A leaning slab that nothing props is a misreading, and its paint would shut out the true one.
+            let is_unpropped = best.pieces[index].hinge(self.kit).is_some() && !layout.is_stacked(fit, index);
+            if Sight::of(fit, &layout, index).outline >= TEACHES_PAINT.0 && !is_unpropped {
                 let tones =
                     layout.inner_pixels(fit, index).into_iter().map(|at| palette.tones[palette.indices[at] as usize]);
                 shown[paint].extend(tones.filter(|tone| paints[paint].suits(tone) > 0.0));
