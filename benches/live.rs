@@ -1,4 +1,4 @@
-//! A live game of four, held to one core, with a 1080p MJPEG stream of 30 frames a second for its camera.
+//! Live games, with a 1080p MJPEG stream of 30 frames a second for their camera.
 
 use std::fs;
 use std::io::{Read, Write};
@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
+use crate::camera::{Camera, FRAME, STREAM_HEAD, stream_part};
 use crate::measure::{Table, count_calls, memory_rows, peak_megabytes};
 use crate::media::Scratch;
 use crate::program::fixture;
@@ -19,12 +20,14 @@ use crate::targets::UBONGO_GAME;
 const FOUR_BOARDS: &str = "-vf fps=10,crop=1280:540:0:30,split[a][b];[a][b]vstack,pad=1920:1080:320:0 -q:v 5";
 /// Each picture is sent so many times, to make 30 frames a second.
 const REPEATS: usize = 3;
-const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 30);
 /// Memory is read after this, and after ten times as long.
 const SHORT: Duration = Duration::from_secs(14);
+/// Games in which a call's delay is measured.
+const GAMES: u32 = 7;
 /// Linux's unit of processor time.
 const TICKS_PER_SECOND: f64 = 100.0;
 
+/// A game of four, held to one core.
 pub fn four_boards(table: &mut Table) {
     let scratch = Scratch::new();
     scratch.convert(&fixture(UBONGO_GAME), FOUR_BOARDS, "%d.jpg");
@@ -51,6 +54,33 @@ pub fn four_boards(table: &mut Table) {
     memory_rows(table, "live", peaks);
 }
 
+/// From the camera's first frame of a finished board to the call in the page's state.
+pub fn delay_of_a_call(table: &mut Table) {
+    let scratch = Scratch::new();
+    let [empty, gap, valid] = ["empty", "gap", "valid"].map(|name| {
+        scratch.convert(&fixture(&format!("ubongo/junior.{name}.jpg")), "-s 1920x1080 -q:v 5", &format!("{name}.jpg"))
+    });
+    let delay = |game: u32| {
+        let camera = Camera::showing_file(&empty);
+        let referee = Referee::start(scratch.path(&format!("home-{game}")).as_ref(), &["--source", &camera.address]);
+        referee.start_solo_round(false);
+        camera.show_file(&gap);
+        // Each game finishes at another moment between two frames.
+        sleep(Duration::from_secs(1) + 2 * FRAME * game / GAMES);
+        camera.show_file(&valid);
+        let start = Instant::now();
+        while count_calls(&referee.game()) == 0 {
+            assert!(start.elapsed() < SHORT, "the board was not called");
+            sleep(Duration::from_millis(3));
+        }
+        start.elapsed().as_secs_f64() * 1000.0
+    };
+    let mut delays: Vec<f64> = (0..GAMES).map(delay).collect();
+    delays.sort_by(f64::total_cmp);
+    let median = format!("median {:.0} ms", delays[delays.len() / 2]);
+    table.row("finished board to call, slowest", delays[delays.len() - 1], 300.0, "ms", &median);
+}
+
 /// Sends the pictures to the first client as a phone's webcam app would, and gives the address.
 fn serve(pictures: Vec<Vec<u8>>) -> String {
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -58,12 +88,11 @@ fn serve(pictures: Vec<Vec<u8>>) -> String {
     std::thread::spawn(move || -> std::io::Result<()> {
         let mut client = server.accept()?.0;
         assert!(client.read(&mut [0; 4096])? > 0);
-        write!(client, "HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace;boundary=b\r\n\r\n")?;
+        client.write_all(STREAM_HEAD)?;
         let start = Instant::now();
         for (picture, number) in pictures.iter().flat_map(|picture| [picture; REPEATS]).zip(0..) {
             sleep((FRAME * number).saturating_sub(start.elapsed()));
-            let head = format!("--b\r\nContent-Type: image/jpeg\r\nContent-Length: {}\r\n\r\n", picture.len());
-            client.write_all(&[head.as_bytes(), picture, b"\r\n"].concat())?;
+            client.write_all(&stream_part(picture))?;
         }
         Ok(())
     });

@@ -2,6 +2,10 @@
 //! `cargo bench --bench speed -- verdicts memory` runs only the sections named.
 
 #[cfg(target_os = "linux")]
+#[path = "../tests/e2e/camera.rs"]
+#[expect(dead_code, reason = "shared with the tests, which use the rest")]
+mod camera;
+#[cfg(target_os = "linux")]
 mod live;
 mod measure;
 #[path = "../tests/e2e/media.rs"]
@@ -31,6 +35,8 @@ const SECTIONS: &[(&str, Section)] = &[
     ("memory", targets::memory),
     #[cfg(target_os = "linux")]
     ("live", live::four_boards),
+    #[cfg(target_os = "linux")]
+    ("call", live::delay_of_a_call),
 ];
 
 fn main() -> ExitCode {

@@ -1,50 +1,11 @@
-//! Live games in front of a camera whose picture the test chooses: a phone's stream, served by the test itself.
-
-use std::io::Write;
-use std::net::TcpListener;
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
+//! Live games in front of a camera whose picture the test chooses.
 
 use serde_json::{Value, json};
 
+use crate::camera::Camera;
+use crate::media::Scratch;
 use crate::program::fixture;
 use crate::referee::{FORM, NO_CAMERA, Referee, form};
-
-struct Camera {
-    address: String,
-    /// `None` while the camera is away.
-    picture: Arc<Mutex<Option<Vec<u8>>>>,
-}
-
-impl Camera {
-    fn showing(name: &str) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let camera =
-            Self { address: format!("http://{}/video", listener.local_addr().unwrap()), picture: Arc::default() };
-        camera.show(name);
-        let picture = camera.picture.clone();
-        std::thread::spawn(move || {
-            for mut stream in listener.incoming().flatten() {
-                let mut sent = stream
-                    .write_all(b"HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace; boundary=frame\r\n\r\n");
-                while let (Ok(()), Some(jpeg)) = (sent, { picture.lock().unwrap().clone() }) {
-                    let head = format!("--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {}\r\n\r\n", jpeg.len());
-                    sent = stream.write_all(&[head.as_bytes(), &jpeg, b"\r\n"].concat());
-                    std::thread::sleep(Duration::from_millis(65));
-                }
-            }
-        });
-        camera
-    }
-
-    fn show(&self, name: &str) {
-        *self.picture.lock().unwrap() = Some(read(name));
-    }
-
-    fn unplug(&self) {
-        *self.picture.lock().unwrap() = None;
-    }
-}
 
 fn read(name: &str) -> Vec<u8> {
     std::fs::read(fixture(name)).unwrap()
@@ -54,21 +15,11 @@ fn last_words(state: &Value) -> &str {
     state["game"]["announcements"].as_array().and_then(|all| all.last()?["text"].as_str()).unwrap_or_default()
 }
 
-fn start_solo_round(referee: &Referee, claim_by_key: bool) {
-    referee.start_game(
-        "ubongo",
-        json!({ "players": [{ "name": "Zoë" }], "hourglass": 600, "claim_by_key": claim_by_key }),
-    );
-    referee.wait_until(|state| state["game"]["play"]["players"][0]["puzzle"]["tiles"].is_array());
-    referee.act(json!({ "action": "start-round" }));
-    referee.wait_until(|state| state["game"]["play"]["phase"]["name"] == "first-turn");
-}
-
 #[test]
 fn the_clock_waits_for_a_lost_camera_and_only_a_right_cover_is_called() {
     let (home, camera) = (tempfile::tempdir().unwrap(), Camera::showing("ubongo/junior.empty.jpg"));
     let referee = Referee::start(home.path(), &["--source", &camera.address]);
-    start_solo_round(&referee, false);
+    referee.start_solo_round(false);
 
     camera.unplug();
     let held = referee.wait_until(|state| state["game"]["hold"] == "camera");
@@ -88,10 +39,26 @@ fn the_clock_waits_for_a_lost_camera_and_only_a_right_cover_is_called() {
 }
 
 #[test]
+fn a_hand_on_a_finished_board_is_told_to_go() {
+    let (home, camera) = (tempfile::tempdir().unwrap(), Camera::showing("ubongo/junior.empty.jpg"));
+    let (referee, scratch) = (Referee::start(home.path(), &["--source", &camera.address]), Scratch::new());
+    referee.start_solo_round(false);
+    camera.show("ubongo/junior.gap.jpg");
+    referee.wait_until(|_| referee.get("/api/ubongo/flaws/0").json()["texts"].to_string().contains("not covered"));
+
+    let finger = "-vf drawbox=x=640:y=256:w=640:h=44:color=0xc8906c:t=fill -q:v 3";
+    camera.show_file(&scratch.convert(&fixture("ubongo/junior.valid.jpg"), finger, "finger.jpg"));
+    let warned = referee.wait_until(|state| last_words(state) == "Hands off, Zoë!");
+    assert_eq!(warned["game"]["scores"], json!([0]));
+    camera.show("ubongo/junior.valid.jpg");
+    referee.wait_until(|state| last_words(state) == "Ubongo! Zoë");
+}
+
+#[test]
 fn a_claim_by_key_counts_once_the_camera_agrees() {
     let (home, camera) = (tempfile::tempdir().unwrap(), Camera::showing("ubongo/junior.empty.jpg"));
     let referee = Referee::start(home.path(), &["--source", &camera.address]);
-    start_solo_round(&referee, true);
+    referee.start_solo_round(true);
     referee.act(json!({ "action": "claim", "player": 0 }));
     referee.wait_until(|state| last_words(state) == "Not yet, Zoë.");
 
@@ -106,7 +73,7 @@ fn a_claim_by_key_counts_once_the_camera_agrees() {
 fn a_correction_replaces_what_the_camera_read() {
     let (home, camera) = (tempfile::tempdir().unwrap(), Camera::showing("ubongo/junior.empty.jpg"));
     let referee = Referee::start(home.path(), &["--source", &camera.address]);
-    start_solo_round(&referee, false);
+    referee.start_solo_round(false);
     let area = referee.game()["play"]["players"][0]["puzzle"]["area"].take();
     let one_big_tile = json!({ "player": 0, "area": area, "tiles": [area], "shift": [0, 0] });
     assert_eq!(referee.post("/api/ubongo/correct", &one_big_tile).json()["watched"], true);

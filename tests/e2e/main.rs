@@ -1,6 +1,7 @@
 //! End-to-end tests of the built program. They are one binary, since each binary is linked on its own.
 
 mod calibration;
+mod camera;
 mod command_line;
 mod covers;
 mod deck;

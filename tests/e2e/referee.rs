@@ -87,6 +87,16 @@ impl Referee {
         self.must_post("/api/start", &json!({ "game": game, "choices": choices }));
     }
 
+    /// Zoë plays Ubongo alone, on the board that the camera shows.
+    #[track_caller]
+    pub fn start_solo_round(&self, claim_by_key: bool) {
+        let choices = json!({ "players": [{ "name": "Zoë" }], "hourglass": 600, "claim_by_key": claim_by_key });
+        self.start_game("ubongo", choices);
+        self.wait_until(|state| state["game"]["play"]["players"][0]["puzzle"]["tiles"].is_array());
+        self.act(json!({ "action": "start-round" }));
+        self.wait_until(|state| state["game"]["play"]["phase"]["name"] == "first-turn");
+    }
+
     #[track_caller]
     pub fn act(&self, action: Value) {
         self.must_post("/api/act", &action);
