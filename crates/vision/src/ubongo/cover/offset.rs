@@ -1,6 +1,6 @@
 //! How far one tile lies from its cells.
 
-use tableref_referee::ubongo::{Cell, SeenTile};
+use tableref_referee::ubongo::{Cell, SeenTile, Shape};
 
 use super::scene::{CELL, Scene};
 use crate::numbers::ramp;
@@ -24,6 +24,8 @@ const PALE_SLIDE: f32 = 0.2;
 const STRIP_VACANCY: f32 = 0.75;
 /// Pixels at the sides of that strip that blur and the tiles' thickness take up.
 const STRIP_FRINGE: i32 = 3;
+/// The share of a tile beyond the outline that may pass for the print under it.
+const LIKE_THE_PRINT: f32 = 0.25;
 
 type Shift = (i32, i32);
 
@@ -35,15 +37,23 @@ pub struct Fit {
     pub outline: f32,
 }
 
-pub fn fit(scene: &Scene, cells: &[Cell]) -> Fit {
-    let sides = cells.iter().flat_map(|cell| neighbours(*cell).map(|next| (*cell, next)));
-    let sides: Vec<(Cell, Cell)> = sides.filter(|(_, next)| !cells.contains(next)).collect();
+/// Whether a tile has left its cells for the print beside the area. A bar that does so sideways bares the middle of
+/// each, and would pass for a white tile.
+pub fn lies_outside(scene: &Scene, area: &Shape, cells: &[Cell]) -> bool {
+    let sides = sides_of(cells);
+    let is_free =
+        |(x, y): &Shift| sides.iter().all(|(cell, next)| *next != (cell.0 + x, cell.1 + y) || !area.contains(*next));
+    let ways = neighbours((0, 0)).into_iter().filter(is_free);
+    ways.flat_map(|(x, y)| (LOOSE + 1..=REACH).map(move |step| (step * x, step * y)))
+        .any(|shift| vacancy_under(scene, cells, shift) < LIKE_THE_PRINT && leaves_strip(scene, &sides, shift))
+}
+
+/// Unless it `is_coloured` for certain, a tile whose cells look vacant may be a white one.
+pub fn fit(scene: &Scene, cells: &[Cell], is_coloured: bool) -> Fit {
+    let sides = sides_of(cells);
     let middles = cells.iter().map(|cell| scene.cell_mean(&scene.vacancy, *cell, CELL / 4));
-    let trust = ramp(middles.fold(1.0, f32::min), PALE_TILE[1], PALE_TILE[0]);
-    let vacancy = |(dx, dy): Shift| {
-        let corners = cells.iter().map(|cell| scene.window.corner(*cell)).map(|(x, y)| (x + dx, y + dy));
-        trust * mean(corners.map(|(x, y)| scene.vacancy.over(x..x + CELL, y..y + CELL)))
-    };
+    let trust = if is_coloured { 1.0 } else { ramp(middles.fold(1.0, f32::min), PALE_TILE[1], PALE_TILE[0]) };
+    let vacancy = |shift| trust * vacancy_under(scene, cells, shift);
     let outline = |shift| {
         mean(
             sides
@@ -68,6 +78,17 @@ pub fn fit(scene: &Scene, cells: &[Cell]) -> Fit {
         shifts.map(|shift| (cost(shift), shift)).min_by(|a, b| a.0.total_cmp(&b.0)).map_or((0, 0), |best| best.1);
     let offset = [best.0, best.1].map(|pixels| f64::from(pixels) / f64::from(CELL));
     Fit { tile: SeenTile::new(cells.to_vec(), offset), vacancy: vacancy(best), outline: outline(best) }
+}
+
+/// Each cell on a tile's outline, with the one beyond it.
+fn sides_of(cells: &[Cell]) -> Vec<(Cell, Cell)> {
+    let sides = cells.iter().flat_map(|cell| neighbours(*cell).map(|next| (*cell, next)));
+    sides.filter(|(_, next)| !cells.contains(next)).collect()
+}
+
+fn vacancy_under(scene: &Scene, cells: &[Cell], (dx, dy): Shift) -> f32 {
+    let corners = cells.iter().map(|cell| scene.window.corner(*cell)).map(|(x, y)| (x + dx, y + dy));
+    mean(corners.map(|(x, y)| scene.vacancy.over(x..x + CELL, y..y + CELL)))
 }
 
 /// Whether the board shows where a tile would have uncovered it by sliding along one axis.

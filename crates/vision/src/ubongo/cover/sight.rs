@@ -6,7 +6,7 @@ use tableref_referee::ubongo::{
 
 use super::hand::{hidden_cells, joined_cells};
 use super::odds::covered;
-use super::offset::{Fit, fit};
+use super::offset::{Fit, fit, lies_outside};
 use super::partition::{Lattice, Partition};
 use super::scene::{CELL, Scene};
 use crate::Stages;
@@ -59,7 +59,7 @@ pub fn read(scene: &Scene, area: &Shape, rows: &[Vec<Shape>], cut_off: Vec<Cell>
 /// Only the best partition's tiles are fitted. The rivals say how the cells might be grouped otherwise.
 fn readings(scene: &Scene, partitions: Vec<Partition>) -> Vec<CoverReading> {
     let Some(best) = partitions.first() else { return Vec::new() };
-    let fitted: Vec<SeenTile> = best.tiles.iter().map(|cells| fit(scene, cells).tile).collect();
+    let fitted: Vec<SeenTile> = best.tiles.iter().map(|cells| fit(scene, cells, false).tile).collect();
     let seen = |cells: &Vec<Cell>| {
         fitted
             .iter()
@@ -78,6 +78,7 @@ fn is_white(scene: &Scene, area: &Shape, cells: &[Cell]) -> bool {
     let is_pale = |cell: &Cell| scene.cell_mean(&scene.vacancy, *cell, CELL / 4) > TILE_VACANCY;
     cells.iter().all(is_pale)
         && cells.iter().map(|cell| covered(scene, area, *cell)).sum::<f32>() > 2.0 * PLAUSIBLE_MARGIN as f32
+        && !lies_outside(scene, area, cells)
 }
 
 /// The middle pixel of the barest patch that has its middle in `cell` and its corners in allowed cells.
@@ -108,7 +109,8 @@ fn slid_cover(scene: &Scene, lattice: &Lattice, area: &Shape, rows: &[Vec<Shape>
         covers.map(|cover| (cover.iter().map(|tile| lattice.cost_of(&tile.cells)).sum::<f32>(), cover)).collect();
     covers.sort_by(|a, b| a.0.total_cmp(&b.0));
     covers.iter().take(SLID_COVERS).find_map(|(_, cover)| {
-        let fits: Vec<Fit> = cover.iter().map(|tile| fit(scene, &tile.cells)).collect();
+        let fits: Vec<Fit> =
+            cover.iter().map(|tile| fit(scene, &tile.cells, lies_outside(scene, area, &tile.cells))).collect();
         let slid = fits.iter().filter(|fit| fit.tile.offset.iter().any(|offset| offset.abs() >= FLAWED_OFFSET));
         let is_sound =
             slid.count() == 1 && fits.iter().all(|fit| fit.vacancy < TILE_VACANCY && fit.outline > TILE_OUTLINE);

@@ -1,5 +1,6 @@
 mod painter;
 
+use nalgebra::Vector2;
 use tableref_referee::Verdict::{Invalid, Unsure, Valid};
 use tableref_referee::ubongo::{Cell, Shape};
 
@@ -41,6 +42,18 @@ fn doubts(style: Style) -> usize {
 #[test]
 fn plain_tiles_are_told_apart() {
     assert_eq!(doubts(Style::Plain), 0);
+}
+
+#[test]
+fn a_bar_that_has_slid_sideways_off_the_area_is_no_white_tile() {
+    let right = tiles("aaa./bbcc/.bcc/.b..");
+    let shapes: Vec<Shape> = right.iter().map(|cells| Shape::new(cells.clone()).unwrap()).collect();
+    for (slide, seed) in [0.55, 0.6, 0.65, 0.8, 1.0].into_iter().zip(0..) {
+        let mut table = Table::new(Shape::new(right.concat()).unwrap(), shapes.clone(), Style::Plain, seed);
+        let (empty, photo) = (table.photo(&[]), table.photo_with_first_slid(&right, Vector2::new(0.0, -slide)));
+        let ruling = judge_again(&photo, &empty, &table.board, None, &Stages::default()).unwrap().ruling;
+        assert_eq!(ruling.verdict, Invalid, "slid by {slide}: {ruling:?}");
+    }
 }
 
 #[test]

@@ -67,14 +67,22 @@ impl Table {
 
     /// The board, nudged and in another light unless it is empty, with each tile lying a little loosely.
     pub fn photo(&mut self, tiles: &[Vec<Cell>]) -> Image {
+        self.photo_with_first_slid(tiles, Vector2::zeros())
+    }
+
+    /// The same, with the first tile moved by `slide` cells.
+    pub fn photo_with_first_slid(&mut self, tiles: &[Vec<Cell>], slide: Vector2<f64>) -> Image {
         let nudge = if tiles.is_empty() { 0.0 } else { 1.0 };
         let mut between = |reach: f64| self.random.random_range(-1.0..1.0) * reach;
         let moved = Rotation2::new(between(0.1 * nudge))
             .to_homogeneous()
             .append_translation(&Vector2::new(between(0.5 * nudge), between(0.5 * nudge)));
         let light = Colour::from_fn(|_, _| 0.9 + between(0.15 * nudge) as f32);
-        let laid: Vec<_> =
+        let mut laid: Vec<_> =
             tiles.iter().map(|cells| (cells, Vector2::new(between(0.06), between(0.06)), between(9.0))).collect();
+        if let Some((_, offset, _)) = laid.first_mut() {
+            *offset += slide;
+        }
         let cell_from_pixel = (self.board.pixel_from_cell * Homography::from_matrix(moved)).inverse();
         let mut image = Image::new(SIZE[0] * 2, SIZE[1] * 2);
         for (index, pixel) in image.pixels_mut().iter_mut().enumerate() {
