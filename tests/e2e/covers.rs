@@ -64,8 +64,17 @@ fn another_board_than_the_empty_one_gives_no_verdict() {
 #[test]
 fn one_photo_shows_a_gap_and_each_of_several_boards() {
     assert_eq!(alone("junior.gap").json()["flaws"][0]["kind"], "gap");
-    assert_eq!(each(&alone("four-boards").json()["boards"], "verdict"), ["invalid"; 4]);
+    let empty = alone("four-boards").json();
+    assert_eq!(each(&empty["boards"], "verdict"), ["invalid"; 4]);
+    assert!(each(&empty["boards"], "flaws").iter().all(|flaws| flaws[0]["text"] == "no tile lies on the area yet"));
     assert_eq!(alone("nine-tiles").status, 3);
+}
+
+#[test]
+fn from_one_photo_a_slid_tile_does_not_pass_beside_a_paler_pink_one() {
+    let run = alone("warm-lamp.slid");
+    assert_eq!(run.status, 3, "{run:?}");
+    assert!(run.json()["reason"].as_str().unwrap().contains("off its place"), "{run:?}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use nalgebra::{Point2, Vector2};
 use tableref_referee::Verdict;
 use tableref_referee::ubongo::{
-    Cell, CoverDoubt, CoverFlaw, CoverFlawKind, CoverRuling, CoverSight, Puzzle, Shape, judge_cover,
+    Cell, CoverDoubt, CoverFlaw, CoverFlawKind, CoverRuling, CoverSight, Puzzle, SeenTile, Shape, judge_cover,
 };
 
 use super::scene::Scene;
@@ -57,6 +57,11 @@ impl JudgedBoard {
         }
     }
 
+    /// The same board, with no verdict.
+    pub(crate) fn doubted(self, doubt: CoverDoubt) -> Self {
+        Self { ruling: CoverRuling::unsure(doubt), ..self }
+    }
+
     /// The same ruling, on a board whose pictures were read.
     pub(crate) fn with_puzzle(self, puzzle: Puzzle) -> Self {
         Self { puzzle: Some(puzzle), ..self }
@@ -78,7 +83,12 @@ impl JudgedBoard {
 
     /// How many tiles lie on the area, as far as can be told.
     pub fn tiles(&self) -> usize {
-        self.sight.readings.first().map_or(0, |best| best.tiles.len())
+        self.best_tiles().len()
+    }
+
+    /// The tiles of the likeliest reading.
+    pub(crate) fn best_tiles(&self) -> &[SeenTile] {
+        self.sight.readings.first().map_or(&[], |best| &best.tiles)
     }
 
     /// The pixel in the middle of a flaw.
@@ -123,7 +133,7 @@ impl JudgedBoard {
         if self.ruling.verdict != Verdict::Valid {
             draw_cells(image, &self.pixel_from_cell, self.area.cells(), [0.0; 2], tile_ink)?;
         }
-        for tile in self.sight.readings.iter().take(1).flat_map(|best| &best.tiles) {
+        for tile in self.best_tiles() {
             draw_cells(image, &self.pixel_from_cell, &tile.cells, tile.offset, tile_ink)?;
         }
         self.cross_out(image, &self.sight.hidden, DOUBT)?;

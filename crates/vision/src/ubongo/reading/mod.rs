@@ -31,7 +31,7 @@ use self::areas::Area;
 pub use self::board::{Board, Boards, PicturedTile, Trouble, UnreadBoard};
 use self::lattice::Lattice;
 pub use self::loose::{LooseTile, find_tiles};
-pub(crate) use self::pictures::pictured_rows;
+pub(crate) use self::pictures::{Rows, pictured_rows};
 use crate::boxes::corners;
 use crate::ubongo::cells::{extent, middle};
 use crate::{Homography, Image, Result, Stages};

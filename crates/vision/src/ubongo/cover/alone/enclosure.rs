@@ -9,8 +9,9 @@ use crate::ubongo::cells::neighbours;
 pub const FENCE: f32 = 1.0;
 const LARGEST_TILE: usize = 6;
 const LARGEST_GAP: usize = 20;
-/// Shares of a piece that are not of the print's colours: surely a pocket of print, and surely not.
-const FOREIGN: [f32; 2] = [0.1, 0.45];
+/// Shares of a piece that are not of the print's colours: surely a pocket of print, and surely a tile. A stretch of
+/// the pictured rows lies between them.
+const FOREIGN: [f32; 2] = [0.1, 0.75];
 /// How much less a piece counts for looking like the print, which a tile may do.
 const PRINT_DISCOUNT: f32 = 0.62;
 /// The support that a busy print gives to any line.
