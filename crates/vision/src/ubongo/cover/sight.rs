@@ -42,7 +42,10 @@ pub fn read(scene: &Scene, area: &Shape, rows: &[Vec<Shape>], cut_off: Vec<Cell>
             None => readings(scene, lattice.partitions(rows)),
         };
         let tiles = sight.readings.iter().take(1).flat_map(|best| &best.tiles);
-        let white_tiles: Vec<&SeenTile> = tiles.filter(|tile| is_white(scene, area, &tile.cells)).collect();
+        // A bar of the print's colour cannot be seen beyond the outline, but it has bared each of its cells.
+        let has_left = |tile: &SeenTile| tile.cells.iter().all(|cell| sight.bare.contains(cell));
+        let white_tiles: Vec<&SeenTile> =
+            tiles.filter(|tile| is_white(scene, area, &tile.cells) && !has_left(tile)).collect();
         sight.bare.retain(|cell| !white_tiles.iter().any(|tile| tile.cells.contains(cell)));
         if sight.readings.is_empty() {
             sight.hidden = joined_cells(scene, area);
