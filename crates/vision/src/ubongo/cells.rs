@@ -31,3 +31,9 @@ pub(super) fn is_near(area: &Shape, at: Point2<f64>, reach: f64) -> bool {
     let cells = |value: f64| (value - reach).floor() as i32..=(value + reach).floor() as i32;
     cells(at.x).any(|x| cells(at.y).any(|y| area.contains((x, y))))
 }
+
+/// Each cell on a tile's outline, with the one beyond it.
+pub fn sides_of(cells: &[Cell]) -> Vec<(Cell, Cell)> {
+    let sides = cells.iter().flat_map(|cell| neighbours(*cell).map(|next| (*cell, next)));
+    sides.filter(|(_, next)| !cells.contains(next)).collect()
+}

@@ -10,7 +10,7 @@ use super::scene::Scene;
 use super::{odds, sight};
 use crate::boxes::holds;
 use crate::draw::{self, DOUBT, FAULT, GOOD, Ink, PLAIN};
-use crate::ubongo::cells::{extent, middle, neighbours, size_of};
+use crate::ubongo::cells::{extent, middle, sides_of, size_of};
 use crate::{Homography, Image, Result, Stages};
 
 /// A flaw within this share of the area's reach from its centre is "in the middle", each way.
@@ -190,8 +190,7 @@ pub fn draw_cells(
     offset: [f64; 2],
     ink: Ink,
 ) -> Result<()> {
-    let sides = cells.iter().flat_map(|cell| neighbours(*cell).map(|next| (*cell, next)));
-    let runs = sides.filter(|(_, next)| !cells.contains(next)).map(|(cell, next)| {
+    let runs = sides_of(cells).into_iter().map(|(cell, next)| {
         let out = (middle(next) - middle(cell)) / 2.0;
         let (at, along) = (middle(cell) + out + Vector2::from(offset), Vector2::new(out.y, out.x));
         vec![pixel_from_cell.apply(at - along), pixel_from_cell.apply(at + along)]

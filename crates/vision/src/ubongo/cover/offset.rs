@@ -4,7 +4,7 @@ use tableref_referee::ubongo::{Cell, SeenTile, Shape};
 
 use super::scene::{CELL, Scene};
 use crate::numbers::ramp;
-use crate::ubongo::cells::neighbours;
+use crate::ubongo::cells::{neighbours, sides_of};
 
 /// Pixels each way by which loose tiles stray, and within which a tile that has slid is looked for.
 const LOOSE: i32 = CELL * 6 / 16;
@@ -78,12 +78,6 @@ pub fn fit(scene: &Scene, cells: &[Cell], is_coloured: bool) -> Fit {
         shifts.map(|shift| (cost(shift), shift)).min_by(|a, b| a.0.total_cmp(&b.0)).map_or((0, 0), |best| best.1);
     let offset = [best.0, best.1].map(|pixels| f64::from(pixels) / f64::from(CELL));
     Fit { tile: SeenTile::new(cells.to_vec(), offset), vacancy: vacancy(best), outline: outline(best) }
-}
-
-/// Each cell on a tile's outline, with the one beyond it.
-fn sides_of(cells: &[Cell]) -> Vec<(Cell, Cell)> {
-    let sides = cells.iter().flat_map(|cell| neighbours(*cell).map(|next| (*cell, next)));
-    sides.filter(|(_, next)| !cells.contains(next)).collect()
 }
 
 fn vacancy_under(scene: &Scene, cells: &[Cell], (dx, dy): Shift) -> f32 {

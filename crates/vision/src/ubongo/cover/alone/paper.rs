@@ -22,7 +22,7 @@ const REACH: f64 = 1.0;
 const HUE: [f32; 2] = [0.07, 0.14];
 /// How much further from it a tile's small picture may be, whose outline darkens it.
 const PICTURE_SLACK: f32 = 0.1;
-/// The same two for its shade. Little is allowed: a tile's own drawing may be the palest thing.
+/// Shades at which a pixel is surely, and surely not, paper. Little is allowed: a tile's own drawing may be the palest thing.
 const SHADE: [f32; 2] = [-0.12, -0.22];
 /// Pixels inside a piece's outline that count as its fringe, and the share of one side's that a gap makes pale.
 const FRINGE: usize = CELL as usize / 5;
