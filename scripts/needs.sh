@@ -54,11 +54,8 @@ need_rust() {
 }
 
 need_to_build() {
-    need_packages build-essential clang libclang-dev libheif1 libopencv-dev pkg-config
-    # Newer releases ship libheif's HEVC decoder apart.
-    if has apt-cache && [[ $(apt-cache policy libheif-plugin-libde265) == *'Candidate: '[0-9]* ]]; then
-        need_packages libheif-plugin-libde265
-    fi
+    need_packages build-essential clang cmake libavformat-dev libclang-dev libdav1d-dev libde265-dev libopencv-dev \
+        libswscale-dev pkg-config
     need_rust
 }
 
