@@ -14,4 +14,5 @@ mod photo_kinds;
 mod program;
 mod referee;
 mod scan;
+mod sizes;
 mod video_kinds;

@@ -1,9 +1,10 @@
 //! Card files: one monument each.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use nalgebra::UnitQuaternion;
+use nalgebra::{UnitQuaternion, Vector3};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use tableref_referee::uggtect::{Card, Part, Placement, Pose, find_defect, settle};
@@ -74,10 +75,28 @@ pub fn parse_card(origin: &str, text: &str, parts: &[Part]) -> Result<Card> {
     if let Some(defect) = find_defect(&recorded, &placements) {
         return Err(document.mistake(file.part[defect.placement].centre.span(), defect.cause));
     }
-    if recorded.iter().zip(parts).any(|(then, now)| (then.size - now.size).amax() > SAME_SIZE) {
+    if recorded.iter().zip(parts).any(|(then, now)| !same_size(&then.size, &now.size)) {
         placements = settle(&recorded, parts, &placements);
     }
     Ok(Card::new(&name, points, placements))
+}
+
+/// Sizes by index into the box's set.
+pub type RecordedSizes = BTreeMap<usize, Vector3<f64>>;
+
+/// The sizes that a card records for the box's parts. A text that is no card records none.
+pub fn recorded_sizes(text: &str) -> RecordedSizes {
+    let document = Document::new("", text);
+    let parts = Part::default_set();
+    let recorded = |entry: &PlacementEntry| {
+        let size = document.numbers::<3>("size", entry.size.as_ref()?, SIZES).ok()?;
+        Some((find_part(&parts, entry.name.get_ref())?, size.into()))
+    };
+    document.parse::<CardFile>().map(|file| file.part.iter().filter_map(recorded).collect()).unwrap_or_default()
+}
+
+pub fn same_size(one: &Vector3<f64>, other: &Vector3<f64>) -> bool {
+    (one - other).amax() <= SAME_SIZE
 }
 
 impl PlacementEntry {

@@ -9,7 +9,7 @@ use super::text::{decode_text, read_bytes};
 use super::{parse_camera, parse_card, parse_parts};
 
 /// The box has 24.
-const MOST_CARDS: usize = 5000;
+pub const MOST_CARDS: usize = 5000;
 
 /// The cards in order of file name. A second copy of a card counts once.
 pub fn read_deck(folder: &Path, parts: &[Part]) -> Result<Vec<Card>> {
@@ -46,7 +46,7 @@ pub fn read_deck(folder: &Path, parts: &[Part]) -> Result<Vec<Card>> {
 }
 
 /// Leaves out hidden files, such as the `._card.toml` that macOS puts on a memory stick.
-fn toml_files(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+pub fn toml_files(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in std::fs::read_dir(folder)? {
         let entry = entry?;

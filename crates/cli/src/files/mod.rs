@@ -5,6 +5,7 @@ mod card;
 mod deck;
 mod document;
 mod parts;
+mod sizes;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -13,4 +14,5 @@ pub use camera::{camera_text, parse_camera, read_camera, read_camera_for};
 pub use card::{card_text, parse_card, read_card, rotation_degrees};
 pub use deck::read_deck;
 pub use parts::{parse_parts, parts_text, read_parts};
+pub use sizes::{SizeSource, SizedParts, folder_of, parts_path};
 pub use text::decode_text;

@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tableref_referee::uggtect::Part;
 
+use crate::files::{SizeSource, SizedParts};
 use crate::{files, save};
 
 #[derive(Clone, Debug)]
@@ -57,10 +58,20 @@ impl Home {
         self.given.parts.clone().unwrap_or_else(|| self.folder.join("parts.toml"))
     }
 
-    /// The measured parts, or else the default set.
+    /// The measured parts, or else those of the given deck, or else the default set.
     pub fn parts(&self) -> Result<Vec<Part>> {
+        Ok(self.sized_parts()?.parts)
+    }
+
+    pub fn sized_parts(&self) -> Result<SizedParts> {
         let path = self.parts_file();
-        Ok(files::read_parts((self.given.parts.is_some() || path.exists()).then_some(&path))?)
+        if self.given.parts.is_some() || path.exists() {
+            return Ok(SizedParts { parts: files::read_parts(Some(&path))?, source: SizeSource::PartsFile });
+        }
+        Ok(match &self.given.deck {
+            Some(folder) => SizedParts::for_deck(None, folder)?,
+            None => SizedParts { parts: Part::default_set(), source: SizeSource::Assumed },
+        })
     }
 
     /// Where the calibration of a source is remembered.

@@ -12,6 +12,7 @@ use tableref_vision::{Image, Stages};
 
 use super::scan::{PartJson, parts_json};
 use super::sitting::{Sitting, colour_photos};
+use crate::files::{SizeSource, SizedParts};
 use crate::report::Report;
 use crate::{files, save};
 
@@ -51,11 +52,12 @@ struct JudgementJson {
     reason: Option<String>,
     parts: Vec<PartJson>,
     photo: usize,
+    sizes: SizeSource,
 }
 
 impl JudgeUggtect {
     pub fn run(self, stages: &Stages) -> Result<Report> {
-        let parts = self.sitting.parts()?;
+        let SizedParts { parts, source } = self.sitting.parts_for_card(&self.card)?;
         let (card, photos) = (files::read_card(&self.card, &parts)?, colour_photos(&self.photos)?);
         let mut setup = self.sitting.setup(photos.iter().map(Image::size))?;
         setup.tolerance = Tolerance::with_fine_mm(self.tolerance.into());
@@ -63,7 +65,7 @@ impl JudgeUggtect {
         if let Some(path) = &self.picture {
             save::picture(path, &picture(&photos, &judgement, &parts)?)?;
         }
-        report(&judgement, &parts)
+        report(&judgement, &parts, source)
     }
 }
 
@@ -95,15 +97,17 @@ fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-pub fn report(judgement: &Judgement, parts: &[Part]) -> Result<Report> {
+pub fn report(judgement: &Judgement, parts: &[Part], sizes: SizeSource) -> Result<Report> {
     let json = JudgementJson {
         verdict: judgement.verdict.word(),
         flaws: flaws_json(judgement, parts),
         reason: judgement.reason.clone(),
         parts: judgement.monument.as_ref().map(|monument| parts_json(&monument.parts, parts)).unwrap_or_default(),
         photo: judgement.photo,
+        sizes,
     };
-    Report::new(judgement.verdict.into(), lines(judgement, parts).join("\n"), &json)
+    let words = format!("{}\n{}", lines(judgement, parts).join("\n"), sizes.sentence());
+    Report::new(judgement.verdict.into(), words, &json)
 }
 
 /// The photo that decided, with the verdict drawn on it.

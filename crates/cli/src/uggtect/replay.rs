@@ -43,11 +43,9 @@ impl ReplayUggtect {
         if rejudge::is_log(&self.video) {
             return rejudge::run(&self.video);
         }
-        let parts = self.sitting.parts()?;
-        let deck = files::read_deck(
-            &self.deck.context("a video needs --deck FOLDER, with the cards that were played")?,
-            &parts,
-        )?;
+        let folder = self.deck.context("a video needs --deck FOLDER, with the cards that were played")?;
+        let files::SizedParts { parts, source } = self.sitting.parts_for_deck(&folder)?;
+        let deck = files::read_deck(&folder, &parts)?;
         let replay = Replay::open(&self.video, json)?;
         if let Some(folder) = &self.pictures {
             save::folder_for("--pictures", folder)?;
@@ -62,7 +60,10 @@ impl ReplayUggtect {
             pictures: self.pictures,
         };
         let watched = replay.run(&mut referee)?;
-        replay::report(&watched, referee.outcome())
+        let mut report = replay::report(&watched, referee.outcome())?;
+        report.words = format!("{}\n{}", report.words.trim_end(), source.sentence());
+        report.json["sizes"] = serde_json::to_value(source)?;
+        Ok(report)
     }
 }
 

@@ -9,11 +9,11 @@ use tableref_vision::Image;
 use tableref_vision::source::read_photo;
 use tableref_vision::uggtect::Setup;
 
-use crate::files;
+use crate::files::{self, SizedParts};
 
 #[derive(Args)]
 pub struct Sitting {
-    /// The parts' sizes and colours [default: the six parts of the box, in assumed sizes]
+    /// The parts' sizes and colours [default: the deck's parts.toml, or the sizes on the cards, or assumed ones]
     #[arg(long, value_name = "PARTS")]
     parts: Option<PathBuf>,
     /// A camera file from `tableref calibrate` [default: find the camera from the parts]
@@ -24,6 +24,14 @@ pub struct Sitting {
 impl Sitting {
     pub fn parts(&self) -> Result<Vec<Part>> {
         Ok(files::read_parts(self.parts.as_deref())?)
+    }
+
+    pub fn parts_for_card(&self, card: &Path) -> Result<SizedParts> {
+        Ok(SizedParts::for_card(self.parts.as_deref(), card)?)
+    }
+
+    pub fn parts_for_deck(&self, folder: &Path) -> Result<SizedParts> {
+        Ok(SizedParts::for_deck(self.parts.as_deref(), folder)?)
     }
 
     /// Refuses a camera file that does not suit pictures of each of these sizes.

@@ -116,7 +116,8 @@ impl TeachParts {
 impl TeachCard {
     fn run(self, stages: &Stages) -> Result<Report> {
         save::check_free(&self.out, self.force)?;
-        let (parts, mut photos) = (self.sitting.parts()?, colour_photos(&self.photos)?);
+        let files::SizedParts { parts, source } = self.sitting.parts_for_deck(files::folder_of(&self.out))?;
+        let mut photos = colour_photos(&self.photos)?;
         let setup = self.sitting.setup(photos.iter().map(Image::size))?;
         let Some(taught) = teach_card(&photos, &parts, &setup, stages)? else {
             let reason = "No monument was found. Show all of it, in good light.";
@@ -139,7 +140,8 @@ impl TeachCard {
                 .then(|| "it would not stand as it was seen, so a part may be hidden. Look from the back".to_owned())
         };
         let advice = taught.advice.or_else(falls);
-        let mut words = format!("Wrote {} with these parts: {}.", self.out.display(), titles.join(", "));
+        let mut words =
+            format!("Wrote {} with these parts: {}. {}", self.out.display(), titles.join(", "), source.sentence());
         if let Some(advice) = &advice {
             words += &format!("\nCheck it, because {advice}. Then teach it again from both photos, with --force.");
         }
@@ -148,7 +150,7 @@ impl TeachCard {
         Report::new(
             status,
             words,
-            &json!({"file": self.out.to_string_lossy(), "name": name, "parts": names, "reason": advice}),
+            &json!({"file": self.out.to_string_lossy(), "name": name, "parts": names, "sizes": source, "reason": advice}),
         )
     }
 }

@@ -14,7 +14,7 @@ use tableref_referee::uggtect::{Card, Part, new_deck, stands};
 pub use self::bundle::Bundle;
 pub use self::folder::{card_file_name, write_deck};
 use super::drawing::sheet_html;
-use crate::files::{parts_text, read_deck, read_parts};
+use crate::files::{SizedParts, parts_path, parts_text, read_deck};
 use crate::report::{Report, Status};
 use crate::save;
 
@@ -35,7 +35,7 @@ pub enum Deck {
   tableref deck new --out our-deck
   tableref deck new --parts toy-blocks.toml --seed 7 --out blocks-deck")]
 pub struct New {
-    /// A parts file [default: the box's six parts, in assumed sizes]
+    /// A parts file [default: the folder's parts.toml, or else the box's six parts in assumed sizes]
     #[arg(long)]
     parts: Option<PathBuf>,
     /// The folder that gets one file for each card
@@ -53,7 +53,7 @@ pub struct New {
 struct Source {
     /// A folder of card files
     folder: PathBuf,
-    /// A parts file [default: the folder's parts.toml, or else the box's six parts]
+    /// A parts file [default: the folder's parts.toml, or else the sizes that the cards record]
     #[arg(long)]
     parts: Option<PathBuf>,
 }
@@ -114,7 +114,8 @@ impl Deck {
 
 impl New {
     fn run(self) -> Result<Report> {
-        let parts = read_parts(self.parts.as_deref())?;
+        let set = SizedParts::from_file(self.parts.as_deref(), &self.out)?;
+        let parts = set.map_or_else(Part::default_set, |set| set.parts);
         // Short enough to pass on by word of mouth.
         let seed = self.seed.unwrap_or_else(|| rand::random_range(1..100_000));
         let origin = || self.parts.as_deref().unwrap_or(Path::new("the box's parts")).display().to_string();
@@ -131,8 +132,7 @@ impl New {
 
 impl Source {
     fn read(&self) -> Result<Bundle> {
-        let own_parts = Some(parts_path(&self.folder)).filter(|path| path.is_file());
-        let parts = read_parts(self.parts.as_deref().or(own_parts.as_deref()))?;
+        let parts = SizedParts::for_deck(self.parts.as_deref(), &self.folder)?.parts;
         Ok(Bundle { cards: read_deck(&self.folder, &parts)?, parts })
     }
 }
@@ -187,11 +187,6 @@ pub fn falling_cards(deck: &[Card], parts: &[Part]) -> Option<String> {
         deck.iter().filter(|card| !stands(parts, &card.placements)).map(|card| card.name.as_str()).collect();
     (!falling.is_empty())
         .then(|| format!("With these parts, these would fall over: {}. Mend or remove them.", falling.join(", ")))
-}
-
-/// Where a deck that came from a friend keeps the parts it was made for.
-pub fn parts_path(folder: &Path) -> PathBuf {
-    folder.join("parts.toml")
 }
 
 fn cards_json(deck: &[Card], paths: &[PathBuf]) -> Vec<serde_json::Value> {

@@ -14,7 +14,7 @@ use tableref_vision::{Image, Stages};
 use super::bench::View;
 use super::inquiry::Stage;
 use super::{Deck, Uggtect};
-use crate::files;
+use crate::files::{self, SizeSource, SizedParts};
 use crate::live::server::{Answer, Problem, Upload, blocking, heavy, verdict};
 use crate::live::{SharedTable, Viewer};
 use crate::uggtect::drawing::{Scene, card_svg};
@@ -171,11 +171,13 @@ async fn photo(
 
 async fn dispute(State(table): State<SharedTable>, headers: HeaderMap, upload: Upload) -> Answer<Response> {
     heavy(move || {
-        let parts = match upload.text("parts")? {
-            Some(text) => files::parse_parts("parts", &text)?,
-            None => table.home.parts()?,
-        };
         let card = upload.text("card")?.context("Send a card file in the field `card`.")?;
+        let SizedParts { parts, source } = match upload.text("parts")? {
+            Some(text) => SizedParts { parts: files::parse_parts("parts", &text)?, source: SizeSource::PartsFile },
+            None => Some(table.home.sized_parts()?)
+                .filter(|own| own.source != SizeSource::Assumed)
+                .unwrap_or_else(|| SizedParts::for_card_text(&card)),
+        };
         let (card, photos) = (files::parse_card("card", &card, &parts)?, colour_photos(&upload)?);
         let mut setup = uggtect::Setup::default();
         setup.camera = match upload.text("camera")?.as_deref() {
@@ -188,7 +190,7 @@ async fn dispute(State(table): State<SharedTable>, headers: HeaderMap, upload: U
         if let Some(monument) = &judgement.monument {
             monument.draw(&mut picture, &parts, &judgement.flaws)?;
         }
-        verdict::answer(&headers, crate::uggtect::judge::report(&judgement, &parts)?, &picture)
+        verdict::answer(&headers, crate::uggtect::judge::report(&judgement, &parts, source)?, &picture)
     })
     .await
 }

@@ -11,11 +11,11 @@ use tableref_referee::uggtect::{Card, Part, new_deck};
 
 use super::parts::parts_json;
 use super::shelf::Shelf;
-use crate::files::{parts_text, read_parts};
+use crate::files::{parts_path, parts_text, read_parts};
 use crate::live::server::{Answer, Upload, blocking, heavy};
 use crate::live::{Home, SharedTable};
 use crate::save;
-use crate::uggtect::deck::{Bundle, falling_cards, parts_path, write_deck};
+use crate::uggtect::deck::{Bundle, falling_cards, write_deck};
 use crate::uggtect::drawing::{card_svg, sheet_html};
 use crate::uggtect::live::decks::Deck;
 

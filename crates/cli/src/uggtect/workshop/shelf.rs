@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tableref_referee::uggtect::{Card, Part};
 
-use crate::files::{card_text, read_card, read_deck};
+use crate::files::{card_text, parts_path, read_card, read_deck};
 use crate::live::{Home, is_plain_name, save_in_folder};
 use crate::save;
-use crate::uggtect::deck::{card_file_name, parts_path};
+use crate::uggtect::deck::card_file_name;
 
 /// Letters. It is a folder's name too.
 const LONGEST_NAME: usize = 60;
