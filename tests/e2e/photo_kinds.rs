@@ -53,6 +53,22 @@ fn heic() {
     assert_valid(&fixture("uggtect/roof.heic"));
 }
 
+/// As iPhones write them since iOS 18.
+#[test]
+fn heic_with_a_gain_map() {
+    assert_valid(&fixture("uggtect/roof.gain-map.heic"));
+}
+
+#[test]
+fn avif() {
+    assert_valid_as("-c:v libaom-av1 -still-picture 1 -cpu-used 8 -crf 12", "photo.avif");
+}
+
+#[test]
+fn a_jpeg_that_lacks_only_its_end_mark() {
+    assert_valid(&Scratch::new().write("photo.jpg", clean_bytes().strip_suffix(b"\xff\xd9").unwrap()));
+}
+
 #[test]
 fn alpha_channel() {
     assert_valid_as("-pix_fmt rgba", "photo.png");
@@ -113,6 +129,7 @@ fn what_is_no_whole_photo_is_refused_by_name() {
     assert_refused(&scratch.write("text.jpg", "Dear diary, today we built a temple."), "not a picture");
     assert_refused(&fixture("demo/ubongo.mp4"), "not a picture");
     assert_refused(&scratch.write("cut.jpg", &clean_bytes()[..100_000]), "cut short");
+    assert_refused(&scratch.write("half.jpg", [&clean_bytes()[..100_000], b"\xff\xd9"].concat()), "cut short");
     assert_refused(&scratch.write("cut.heic", &heic[..heic.len() / 2]), "cut short");
 }
 

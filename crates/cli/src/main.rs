@@ -18,8 +18,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
-    // SAFETY: no thread has been started yet.
-    unsafe { tableref_vision::source::silence_decoders() };
+    tableref_vision::source::silence_decoders();
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
         .without_time()

@@ -35,6 +35,8 @@ pub struct Announcer {
 pub struct Watched {
     seconds: f64,
     cut_short: bool,
+    /// Why calls may be missing or late.
+    warnings: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -72,10 +74,8 @@ pub enum Scored {
 }
 
 impl Replay {
-    /// For the `replay` commands, before they start any thread. The server opens a [`Video`] itself.
     pub fn open(path: &Path, json: bool) -> Result<Self> {
-        // SAFETY: only the main thread is at work this early in a command.
-        let video = unsafe { Video::open_skipping(path) }?;
+        let video = Video::open_skipping(path)?;
         let bar = video.seconds().map_or_else(ProgressBar::no_length, |seconds| ProgressBar::new(seconds as u64));
         bar.set_style(ProgressStyle::with_template("{msg} {wide_bar} {percent}%")?);
         Ok(Self { video, announcer: Announcer { bar: bar.with_finish(ProgressFinish::AndClear), json } })
@@ -93,7 +93,8 @@ impl Replay {
     pub fn run(mut self, follower: &mut impl Follower) -> Result<Watched> {
         follow(&mut self.video, &mut WithProgress { follower, bar: &self.announcer.bar })?;
         self.announcer.bar.finish_and_clear();
-        Ok(Watched { seconds: self.video.time(), cut_short: self.video.is_cut_short() })
+        let warnings = self.video.faults().iter().map(ToString::to_string).collect();
+        Ok(Watched { seconds: self.video.time(), cut_short: self.video.is_cut_short(), warnings })
     }
 }
 
@@ -146,7 +147,7 @@ pub fn report(watched: &Watched, outcome: Outcome) -> Result<Report> {
         #[serde(flatten)]
         watched: &'a Watched,
     }
-    let mut lines = outcome.lines();
+    let mut lines = [watched.warnings.clone(), outcome.lines()].concat();
     if watched.cut_short {
         lines.insert(0, format!("The recording is cut short. It was judged as far as {}.", clock(watched.seconds)));
     }
@@ -184,7 +185,7 @@ mod tests {
             winners: vec!["Ada".into(), "Bo".into()],
             provisional: false,
         };
-        let report = report(&Watched { seconds: 119.97, cut_short: true }, outcome).unwrap();
+        let report = report(&Watched { seconds: 119.97, cut_short: true, warnings: Vec::new() }, outcome).unwrap();
         assert_eq!(report.json["calls"], serde_json::json!([{"time": 7.5, "player": "Bo", "points": 2, "round": 1}]));
         assert_eq!(report.json["cut_short"], true);
         assert!(report.words.contains("as far as 2:00.0") && report.words.ends_with("Ada and Bo win together."));

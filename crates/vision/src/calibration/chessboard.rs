@@ -9,7 +9,7 @@ use opencv::prelude::*;
 use super::{Advice, Calibration, Obstacle, Outcome, Views, grey};
 use crate::{Camera, Image, Lens, Result, Stages, draw};
 
-const LEAST_PHOTOS: usize = 3;
+const MIN_PHOTOS: usize = 3;
 /// A photo with this many times the median error was shaken, or its corners were misread.
 const OUTLIER_RATIO: f64 = 3.5;
 /// The window in which a corner is refined, as a share of the distance to the next one.
@@ -17,7 +17,7 @@ const WINDOW_SHARE: f32 = 0.3;
 /// Share of the way from the picture's middle to each corner that some photo should reach.
 const GOOD_COVERAGE: f32 = 0.5;
 /// Degrees by which the boards' tilts must differ. Parallel boards are as good as one.
-const LEAST_TILT_SPREAD: f64 = 8.0;
+const MIN_TILT_SPREAD: f64 = 8.0;
 
 type Corners = Vector<Point2f>;
 
@@ -123,7 +123,7 @@ impl Views for ChessboardViews {
 
     fn calibrate(&self) -> Result<Outcome<Calibration>> {
         let Some(size) = self.size else { return Ok(Err(Obstacle::NoChessboard)) };
-        if self.views.len() < LEAST_PHOTOS {
+        if self.views.len() < MIN_PHOTOS {
             return Ok(Err(Obstacle::TooFewPhotos));
         }
         // k3 matters only for a fisheye, and otherwise swings wildly where no photo reached.
@@ -136,7 +136,7 @@ impl Views for ChessboardViews {
             fit = self.fit(size, &views, calib3d::CALIB_FIX_K3 | calib3d::CALIB_FIX_K2)?;
         }
         let centre_is_inside = (0..2).all(|axis| (0.0..size[axis] as f64).contains(&fit.lens.centre[axis]));
-        if fit.tilt_spread < LEAST_TILT_SPREAD || !centre_is_inside {
+        if fit.tilt_spread < MIN_TILT_SPREAD || !centre_is_inside {
             return Ok(Err(Obstacle::TooLittlePerspective));
         }
         let camera = Camera { lens: fit.lens, camera_from_table: None };
@@ -154,7 +154,7 @@ fn criteria(epsilon: f64) -> TermCriteria {
 fn without_outliers(views: &[Corners], errors: &[f64]) -> Vec<Corners> {
     let mut sorted = errors.to_vec();
     sorted.sort_by(f64::total_cmp);
-    let most = (sorted[sorted.len() / 2] * OUTLIER_RATIO).max(sorted[LEAST_PHOTOS - 1]);
+    let most = (sorted[sorted.len() / 2] * OUTLIER_RATIO).max(sorted[MIN_PHOTOS - 1]);
     views.iter().zip(errors).filter(|(_, error)| error.total_cmp(&most).is_le()).map(|(view, _)| view.clone()).collect()
 }
 

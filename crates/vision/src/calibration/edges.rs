@@ -17,7 +17,7 @@ const REACH_MM: f64 = (SQUARE_MM - MARKER_MM) / 4.0;
 const REACH_PIXELS: [f64; 2] = [1.5, 8.0];
 const PROFILE_SAMPLES: usize = 17;
 /// Grey levels from black to white, under which something covers the edge.
-const LEAST_CONTRAST: f64 = 12.0;
+const MIN_CONTRAST: f64 = 12.0;
 
 /// Looks for each edge near where the camera so far expects it.
 pub fn measure(grey: &Mat, lens: &Lens, camera_from_sheet: &Isometry3<f64>) -> Result<Vec<Mark>> {
@@ -70,7 +70,7 @@ impl Grey<'_> {
         let place = |sample: f64| middle + reach * (2.0 * sample / (PROFILE_SAMPLES - 1) as f64 - 1.0);
         let profile = (0..PROFILE_SAMPLES).map(|sample| self.at(place(sample as f64))).collect::<Option<Vec<_>>>()?;
         let (dark, light) = (profile[0], profile[PROFILE_SAMPLES - 1]);
-        if light - dark < LEAST_CONTRAST {
+        if light - dark < MIN_CONTRAST {
             return None;
         }
         let half = (dark + light) / 2.0;

@@ -15,10 +15,10 @@ const PER_VIEW: usize = 6;
 /// The spread of each shared unknown among cameras, about zero. It decides only what the photos leave open.
 const PRIOR_SPREADS: [f64; SHARED] = [1.0, 0.1, 1.0, 1.0];
 /// Pixels. Less scatter than this says nothing about a printer's or a lens's own faults.
-const LEAST_SCATTER: f64 = 0.05;
+const MIN_SCATTER: f64 = 0.05;
 /// A mark this many times the usual scatter away has half its weight.
 const OUTLIER_SCALE: f64 = 2.5;
-const MOST_STEPS: usize = 40;
+const MAX_STEPS: usize = 40;
 /// The most that one step may change the focal length, as a logarithm.
 const LONGEST_FOCAL_STEP: f64 = 0.25;
 const DIFFERENCE: f64 = 1e-6;
@@ -81,7 +81,7 @@ impl Fit {
     /// in a row to err together.
     pub fn refine(&mut self, alike: usize) -> Option<f64> {
         let mut focal_doubt = None;
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             let (normal, gradient) = self.normal_equations(alike);
             let factors = normal.cholesky()?;
             focal_doubt = Some(factors.inverse()[(0, 0)].sqrt());
@@ -124,7 +124,7 @@ impl Fit {
             normal[(index, index)] = spread.powi(-2);
             gradient[index] = self.shared[index] / spread.powi(2);
         }
-        let scatter = self.scatter().max(LEAST_SCATTER);
+        let scatter = self.scatter().max(MIN_SCATTER);
         for (index, view) in self.views.iter().enumerate() {
             let misses = DVector::from(self.misses(&view.marks, &view.camera_from_sheet));
             let weights = misses.map(|miss| 1.0 / ((scatter.powi(2) + (miss / OUTLIER_SCALE).powi(2)) * alike as f64));

@@ -9,7 +9,7 @@ use super::{Obstacle, Outcome, pattern};
 use crate::Result;
 
 /// Of 17. In a mirrored sheet two read as others by chance, and those do not agree on a plane.
-const LEAST_MARKERS: usize = 5;
+const MIN_MARKERS: usize = 5;
 /// With this many, looking again at another size would add nothing.
 const PLENTY_OF_MARKERS: usize = 12;
 /// Sizes at which to look. Enlarging brings out small markers, and shrinking blurred or noisy ones.
@@ -24,12 +24,12 @@ pub type Match = (Point2<f64>, Point2<f64>);
 /// The corners of the markers that agree on where the sheet lies.
 pub fn find(grey: &Mat) -> Result<Outcome<Vec<Match>>> {
     let upright = at_best_scale(grey)?;
-    if upright.len() >= 4 * LEAST_MARKERS {
+    if upright.len() >= 4 * MIN_MARKERS {
         return Ok(Ok(upright));
     }
     let mut flipped = Mat::default();
     core::flip(grey, &mut flipped, 1)?;
-    Ok(Err(if at_best_scale(&flipped)?.len() >= 4 * LEAST_MARKERS { Obstacle::Mirrored } else { Obstacle::NoSheet }))
+    Ok(Err(if at_best_scale(&flipped)?.len() >= 4 * MIN_MARKERS { Obstacle::Mirrored } else { Obstacle::NoSheet }))
 }
 
 fn at_best_scale(grey: &Mat) -> Result<Vec<Match>> {
@@ -57,7 +57,7 @@ fn detect(grey: &Mat, scale: f64) -> Result<Vec<Match>> {
 }
 
 fn on_one_plane(matches: Vec<Match>, slack: f64) -> Result<Vec<Match>> {
-    if matches.len() < 4 * LEAST_MARKERS {
+    if matches.len() < 4 * MIN_MARKERS {
         return Ok(Vec::new());
     }
     let plain = |point: &Point2<f64>| Point2f::new(point.x as f32, point.y as f32);

@@ -14,7 +14,6 @@ pub type Outcome<T> = Result<T, Obstacle>;
 
 /// A camera, and how far it can be trusted.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Calibration {
     /// For pictures of the size given. The sheet's middle is the table's origin, and its long side the x axis.
     pub camera: Camera,
@@ -28,7 +27,6 @@ pub struct Calibration {
 
 /// Why the pictures cannot give a good camera. It displays as what to change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Obstacle {
     /// Too few of the sheet's markers were found.
     #[error("The calibration sheet was not found. Lay it flat, near the camera, in full view and out of glare.")]
@@ -58,7 +56,6 @@ pub enum Obstacle {
 
 /// How a usable calibration could be better. It displays as what to change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Advice {
     /// The focal length is in some doubt.
     MorePerspective,

@@ -12,7 +12,6 @@ const FONT: Name = Name(b"F");
 
 /// The paper to print on. The pattern is the same on each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Paper {
     /// 297 x 210 mm.
     A4,

@@ -15,9 +15,9 @@ use crate::{Camera, Image, Result, Stages, draw};
 /// Each round looks for the edges where the last one's camera expects them.
 const EDGE_ROUNDS: usize = 3;
 /// A third of the pattern's 720.
-const LEAST_MARKS: usize = 240;
+const MIN_MARKS: usize = 240;
 /// Degrees between the camera's axis and the vertical, under which the view counts as straight down.
-const LEAST_SLANT: f64 = 15.0;
+const MIN_SLANT: f64 = 15.0;
 /// Degrees above the table from which monuments are seen well, with some room around the advised 30 to 55.
 const GOOD_ANGLES: RangeInclusive<f64> = 25.0..=62.0;
 
@@ -47,7 +47,7 @@ impl SheetViews {
         let mut fit = self.fit.clone().ok_or(Obstacle::NoSheet)?;
         let focal_doubt = fit.refine(MARKS_PER_SIDE).ok_or(Obstacle::PoorFit)?;
         let slant = |view: &View| (view.camera_from_sheet * Vector3::z()).z.abs().acos();
-        if fit.views.iter().all(|view| slant(view).to_degrees() < LEAST_SLANT) {
+        if fit.views.iter().all(|view| slant(view).to_degrees() < MIN_SLANT) {
             return Err(Obstacle::FromAbove);
         }
         let mut camera_from_table = fit.views[0].camera_from_sheet;
@@ -94,7 +94,7 @@ fn fit_alone(grey: &Mat, size: [usize; 2], corners: &[Match]) -> Result<Option<F
         }
         fit.views[0].marks = edges::measure(grey, &fit.lens(), &fit.views[0].camera_from_sheet)?;
     }
-    Ok((fit.views[0].marks.len() >= LEAST_MARKS).then_some(fit))
+    Ok((fit.views[0].marks.len() >= MIN_MARKS).then_some(fit))
 }
 
 fn picture(photo: &Image, corners: &[Match], fit: Option<&Fit>) -> Result<Image> {

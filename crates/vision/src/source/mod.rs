@@ -1,18 +1,23 @@
 //! Where pictures come from: photos, video files and webcams.
 
-mod capture;
+mod ffmpeg;
 mod live;
+mod orientation;
 mod photo;
 mod recorder;
 mod video;
 
-pub use capture::silence_decoders;
-pub use live::{CameraTrouble, Device, LiveCamera, list_cameras};
+pub use live::{CameraTrouble, Device, LiveCamera, StreamAddress, list_cameras, without_secrets};
 pub use photo::{Photo, decode_photo, read_photo};
 pub use recorder::Recorder;
-pub use video::Video;
+pub use video::{Video, VideoFault};
 
 use crate::{Image, Result};
+
+/// Stops OpenCV from printing its own complaints, which this crate's errors put plainly.
+pub fn silence_decoders() {
+    opencv::core::set_log_level(opencv::core::LogLevel::LOG_LEVEL_SILENT).ok();
+}
 
 /// Frames in order of time. Moving on is cheap and converting is not, so the two are separate steps.
 pub trait FrameSource {

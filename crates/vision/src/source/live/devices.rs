@@ -7,7 +7,6 @@ use crate::Result;
 
 /// A webcam that is plugged in.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Device {
     /// The system's number for it, which may change when it is plugged in again.
     pub id: u32,

@@ -1,41 +1,60 @@
 //! A frame as the camera sent it. Most are dropped, so converting waits until one is wanted.
 
+use std::time::Instant;
+
 use nokhwa::utils::FrameFormat;
 use opencv::core::Mat;
 use opencv::prelude::*;
 use opencv::{imgcodecs, imgproc};
 
+use crate::source::ffmpeg::{Converter, DecodedFrame};
 use crate::source::photo::jpeg;
-use crate::{Error, Image, Result};
+use crate::{Image, Result};
 
 /// The buffers are handed round between the reading thread and its user, and never given up.
 pub struct Frame {
-    format: FrameFormat,
+    pub captured: Instant,
     size: [usize; 2],
+    /// A stream's frame, which stands in place of a webcam's `format` and `bytes`.
+    decoded: Option<DecodedFrame>,
+    format: FrameFormat,
     bytes: Vec<u8>,
 }
 
 impl Default for Frame {
     fn default() -> Self {
-        Self { format: FrameFormat::RAWBGR, size: [0, 0], bytes: Vec::new() }
+        Self { captured: Instant::now(), size: [0, 0], decoded: None, format: FrameFormat::RAWBGR, bytes: Vec::new() }
     }
 }
 
 impl Frame {
-    /// Copies a frame in, unless it is cut off.
+    /// Copies in a frame that has just arrived, unless it is cut off.
     pub fn fill(&mut self, format: FrameFormat, size: [usize; 2], bytes: &[u8]) -> bool {
         let length = match layout(format, size) {
             Some((rows, channels, _)) => Some(rows * size[0] * channels),
             None => jpeg::measure(bytes).filter(|jpeg| jpeg.size == size).map(|jpeg| jpeg.length),
         };
         let Some(bytes) = length.and_then(|length| bytes.get(..length)) else { return false };
-        (self.format, self.size) = (format, size);
+        self.captured = Instant::now();
+        self.size = size;
+        self.decoded = None;
+        self.format = format;
         self.bytes.clear();
         self.bytes.extend_from_slice(bytes);
         true
     }
 
-    pub fn convert(&self, image: &mut Image) -> Result<()> {
+    /// Takes a stream's frame that has just arrived, to be shown at `size`.
+    pub fn fill_decoded(&mut self, decoded: DecodedFrame, size: [usize; 2]) {
+        self.captured = Instant::now();
+        self.size = size;
+        self.decoded = Some(decoded);
+    }
+
+    pub fn convert(&self, converter: &mut Converter, image: &mut Image) -> Result<()> {
+        if let Some(decoded) = &self.decoded {
+            return converter.convert(decoded, self.size, image);
+        }
         image.reshape(self.size);
         let Some((rows, channels, conversion)) = layout(self.format, self.size) else { return self.decode(image) };
         let Some(conversion) = conversion else {
@@ -47,15 +66,7 @@ impl Frame {
     }
 
     fn decode(&self, image: &mut Image) -> Result<()> {
-        // Decoding into the old picture would hide a failure, which OpenCV 4.6 shows only by an empty result.
-        let decoded = imgcodecs::imdecode(
-            &self.bytes.as_slice(),
-            imgcodecs::IMREAD_COLOR | imgcodecs::IMREAD_IGNORE_ORIENTATION,
-        )?;
-        if decoded.empty() {
-            return Err(Error::Processing("a corrupt frame".into()));
-        }
-        Ok(decoded.copy_to(&mut image.mat_mut()?)?)
+        Ok(jpeg::decode(&self.bytes, imgcodecs::IMREAD_COLOR)?.copy_to(&mut image.mat_mut()?)?)
     }
 }
 

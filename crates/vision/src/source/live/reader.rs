@@ -9,13 +9,13 @@ use super::frame::Frame;
 
 const RETRY_DELAY: Duration = Duration::from_millis(500);
 /// A stuck thread cannot be ended, so only so many are left behind.
-const MOST_THREADS: usize = 4;
+const MAX_THREADS: usize = 4;
 /// After a gap this long, as when the computer slept, the driver's buffers hold old pictures.
 const STALE_GAP: Duration = Duration::from_secs(1);
 /// The number of those buffers.
 const STALE_FRAMES: usize = 4;
 /// A second's worth. After so many in a row, connecting again is the better hope.
-const MOST_CORRUPT_FRAMES: usize = 30;
+const MAX_CORRUPT_FRAMES: usize = 30;
 
 /// A way to reach one camera, again and again.
 pub trait Connect: Send + Sync {
@@ -56,17 +56,17 @@ impl Reader {
         reader
     }
 
-    /// Swaps `frame` for the newest one not yet taken, and says when that came. The reading thread is
+    /// Swaps `frame` for the newest one not yet taken. The reading thread is
     /// replaced if it has been silent for longer than `watchdog`.
-    pub fn take(&self, frame: &mut Frame, patience: Duration, watchdog: Duration) -> Result<Instant, CameraTrouble> {
+    pub fn take(&self, frame: &mut Frame, patience: Duration, watchdog: Duration) -> Result<(), CameraTrouble> {
         let is_empty = |mailbox: &mut Mailbox| mailbox.arrived.is_none_or(|arrived| arrived.elapsed() > STALE_GAP);
         let waited = self.0.delivered.wait_timeout_while(self.0.lock(), patience, is_empty);
         let (mut mailbox, wait) = waited.unwrap_or_else(PoisonError::into_inner);
-        if let Some(arrived) = mailbox.arrived.take().filter(|_| !wait.timed_out()) {
+        if mailbox.arrived.take().is_some() && !wait.timed_out() {
             std::mem::swap(frame, &mut mailbox.frame);
-            return Ok(arrived);
+            return Ok(());
         }
-        if mailbox.heard.elapsed() > watchdog && self.0.threads() < MOST_THREADS {
+        if mailbox.heard.elapsed() > watchdog && self.0.threads() < MAX_THREADS {
             mailbox.trouble = CameraTrouble::Stalled;
             self.replace_thread(&mut mailbox);
         }
@@ -129,7 +129,7 @@ impl Shared {
     fn drain(&self, feed: &mut dyn Feed, thread: usize) -> Result<(), CameraTrouble> {
         let mut frame = Frame::default();
         let (mut previous, mut stale, mut corrupt) = (None::<Instant>, 0_usize, 0);
-        while corrupt < MOST_CORRUPT_FRAMES {
+        while corrupt < MAX_CORRUPT_FRAMES {
             let is_whole = feed.read(&mut frame)?;
             let now = Instant::now();
             let Some(mut mailbox) = self.report(thread) else { return Ok(()) };

@@ -12,14 +12,18 @@ const SIZE: [usize; 2] = [64, 48];
 const EVENTUALLY: Duration = Duration::from_secs(60);
 
 fn jpeg(level: u8) -> Vec<u8> {
-    let mut image = Image::new(SIZE[0], SIZE[1]);
+    jpeg_of_size(level, SIZE)
+}
+
+fn jpeg_of_size(level: u8, [width, height]: [usize; 2]) -> Vec<u8> {
+    let mut image = Image::new(width, height);
     image.pixels_mut().fill([level; 3]);
     image.encode("jpg").unwrap()
 }
 
 fn level(frame: &Frame) -> u8 {
     let mut image = Image::default();
-    frame.convert(&mut image).unwrap();
+    frame.convert(&mut Converter::default(), &mut image).unwrap();
     image.pixels()[0][1]
 }
 
@@ -139,25 +143,101 @@ fn a_camera_is_known_by_its_name_when_its_number_changes() {
 }
 
 #[test]
-fn a_phones_stream_is_picked_up_again_after_a_break() {
+fn a_frame_with_half_its_data_is_not_shown() {
+    let (whole, mut frame) = (jpeg(40), Frame::default());
+    assert!(frame.fill(FrameFormat::MJPEG, SIZE, &[&whole[..whole.len() - 30], b"\xff\xd9"].concat()));
+    assert!(frame.convert(&mut Converter::default(), &mut Image::default()).is_err());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_drivers_buffer_counts_as_far_as_it_is_used_and_gives_the_time_of_capture() {
+    const AGE: Duration = Duration::from_millis(300);
+    let mut frame = Frame::default();
+    for (format, buffer) in [(FrameFormat::MJPEG, jpeg(50)), (FrameFormat::GRAY, vec![50; SIZE[0] * SIZE[1]])] {
+        let before = Instant::now();
+        let taken = v4l2::monotonic_clock() - AGE;
+        let mut metadata = v4l::buffer::Metadata {
+            bytesused: buffer.len() as u32,
+            timestamp: v4l::Timestamp::new(taken.as_secs() as _, taken.subsec_micros() as _),
+            ..Default::default()
+        };
+        assert!(v4l2::fill(&mut frame, format, SIZE, &buffer, &metadata));
+        assert!(frame.captured.elapsed() >= AGE && frame.captured + 2 * AGE > before);
+        metadata.bytesused -= 10;
+        assert!(!v4l2::fill(&mut frame, format, SIZE, &buffer, &metadata), "{format}");
+    }
+}
+
+#[test]
+fn a_frame_that_waits_keeps_its_time() {
+    let (reader, [feed]) = scripted();
+    let mut camera = LiveCamera { reader, ..LiveCamera::stream("") };
+    send(&feed, [jpeg(10), Vec::new()]);
+    let sent = Instant::now();
+    let time = camera.advance().unwrap().unwrap();
+    assert!(camera.captured() <= sent && time == (camera.captured() - camera.opened).as_secs_f64());
+}
+
+const STREAM_HEAD: &str = "HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace;boundary=b\r\n\r\n";
+
+/// A phone that sends the latest picture that it was given, and hangs up on being given an empty one.
+fn phone(scheme: &str, head: &'static str) -> (LiveCamera, mpsc::Sender<Vec<u8>>) {
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
-    let mut camera = LiveCamera::stream(&format!("http://{}/video", server.local_addr().unwrap()));
-    let (hang_up, hung_up) = mpsc::channel();
+    let camera = LiveCamera::stream(&format!("{scheme}://{}/video", server.local_addr().unwrap()));
+    let (show, shown) = mpsc::channel::<Vec<u8>>();
     std::thread::spawn(move || {
-        for level in [60, 180] {
-            let (mut client, picture) = (server.accept().unwrap().0, jpeg(level));
-            assert!(client.read(&mut [0; 4096]).unwrap() > 0);
-            write!(client, "HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace;boundary=b\r\n\r\n").unwrap();
-            let head = format!("--b\r\nContent-Type: image/jpeg\r\nContent-Length: {}\r\n\r\n", picture.len());
-            let part = [head.as_bytes(), &picture, b"\r\n"].concat();
-            while client.write_all(&part).is_ok() && hung_up.recv_timeout(Duration::from_millis(5)).is_err() {}
+        let mut picture = jpeg(0);
+        for mut client in server.incoming().flatten() {
+            let mut sent = client.read(&mut [0; 4096]).and_then(|_| client.write_all(head.as_bytes()));
+            while sent.is_ok() {
+                match shown.recv_timeout(Duration::from_millis(5)) {
+                    Ok(next) if next.is_empty() => break,
+                    Ok(next) => picture = next,
+                    Err(mpsc::RecvTimeoutError::Timeout) => {}
+                    Err(mpsc::RecvTimeoutError::Disconnected) => return,
+                }
+                let part = format!("--b\r\nContent-Type: image/jpeg\r\nContent-Length: {}\r\n\r\n", picture.len());
+                sent = client.write_all(&[part.as_bytes(), &picture, b"\r\n"].concat());
+            }
         }
     });
+    (camera, show)
+}
+
+/// The size of the first picture of this level.
+fn wait_for(camera: &mut LiveCamera, level: u8) -> [usize; 2] {
+    let deadline = Instant::now() + EVENTUALLY;
+    while !(camera.advance().is_ok() && camera.picture().unwrap().pixels()[0][1].abs_diff(level) < 4) {
+        assert!(Instant::now() < deadline, "no frame of level {level}");
+    }
+    camera.picture().unwrap().size()
+}
+
+#[test]
+fn a_phones_stream_is_picked_up_again_after_a_break() {
+    let (mut camera, show) = phone("HTTP", STREAM_HEAD);
     for level in [60, 180] {
-        let deadline = Instant::now() + EVENTUALLY;
-        while !(camera.advance().is_ok() && camera.picture().unwrap().pixels()[0][1].abs_diff(level) < 4) {
-            assert!(Instant::now() < deadline, "no frame of level {level}");
-        }
-        hang_up.send(()).unwrap();
+        show.send(jpeg(level)).unwrap();
+        wait_for(&mut camera, level);
+        show.send(Vec::new()).unwrap();
+    }
+}
+
+#[test]
+fn a_stream_goes_on_when_its_size_changes() {
+    let (mut camera, show) = phone("http", STREAM_HEAD);
+    for (level, sent, given) in [(60, SIZE, SIZE), (120, [128, 96], SIZE), (180, [48, 64], [48, 64])] {
+        show.send(jpeg_of_size(level, sent)).unwrap();
+        assert_eq!(wait_for(&mut camera, level), given);
+    }
+}
+
+#[test]
+fn a_refused_login_is_named() {
+    let (mut camera, _show) = phone("http", "HTTP/1.0 401 Unauthorized\r\n\r\n");
+    let deadline = Instant::now() + EVENTUALLY;
+    while !matches!(camera.advance(), Err(crate::Error::Camera(CameraTrouble::LoginRefused))) {
+        assert!(Instant::now() < deadline);
     }
 }

@@ -8,7 +8,6 @@ const PERMISSION_REMEDY: &str = if cfg!(target_os = "linux") {
 
 /// Why there is no picture. It displays as plain words with a remedy.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum CameraTrouble {
     /// Nothing is wrong yet.
     #[error("The camera is starting.")]
@@ -40,6 +39,9 @@ pub enum CameraTrouble {
          Wi-Fi, and that the address is the stream's own, which often ends in /video."
     )]
     NoStream,
+    /// The stream wants a name and a password, or other ones.
+    #[error("The camera refuses this login. Give its address as rtsp://NAME:PASSWORD@..., or the same with http.")]
+    LoginRefused,
     /// Anything else, in the driver's words.
     #[error("The camera does not work ({0}). Unplug it and plug it in again, or choose another.")]
     Failed(String),

@@ -4,24 +4,20 @@ use std::sync::OnceLock;
 
 use nokhwa::utils::{CameraFormat, CameraIndex, FrameFormat, RequestedFormat, RequestedFormatType, frame_formats};
 use nokhwa::{Camera, NokhwaError};
-use opencv::prelude::*;
-use opencv::videoio::{self, VideoCapture, VideoWriter};
 
 use super::CameraTrouble;
 use super::devices::{self, Device};
-use super::frame::Frame;
+use super::opencv_webcam::OpenCvFeed;
 use super::reader::{Connect, Feed};
-use super::stream::CaptureFeed;
-use crate::source::capture::Capture;
 
 /// Best first. 1080p is enough for four boards, and more only costs time.
 const SIZES: [[u32; 2]; 3] = [[1920, 1080], [1280, 720], [640, 480]];
 /// Frames a second.
 const BEST_RATE: u32 = 30;
 /// Under this, calls come late.
-const LEAST_GOOD_RATE: u32 = 10;
+const MIN_GOOD_RATE: u32 = 10;
 /// Each try takes a moment on a USB camera.
-const MOST_FORMATS_TRIED: usize = 12;
+const MAX_FORMATS_TRIED: usize = 12;
 
 pub struct Webcam {
     choice: Option<String>,
@@ -56,14 +52,15 @@ impl Connect for Webcam {
         let device = self.device()?;
         let native = match last {
             CameraTrouble::Corrupt => Err(CameraTrouble::Corrupt),
-            _ => open_with_nokhwa(device.id).map_err(CameraTrouble::from_driver),
+            _ => set_best_format(device.id)
+                .map_err(CameraTrouble::from_driver)
+                .and_then(|camera| start(device.id, camera)),
         };
         let feed: Box<dyn Feed> = match native {
-            Ok(camera) => Box::new(camera),
+            Ok(feed) => feed,
             // nokhwa refuses a device that was left at an odd rate or in a pixel format that it does not know.
             Err(trouble @ (CameraTrouble::Failed(_) | CameraTrouble::Corrupt)) => {
-                let capture = open_with_opencv(device.id).ok().flatten().ok_or(trouble)?;
-                Box::new(CaptureFeed::new(capture, CameraTrouble::Stalled))
+                Box::new(OpenCvFeed::open(device.id, &SIZES, BEST_RATE, MIN_GOOD_RATE).ok().flatten().ok_or(trouble)?)
             }
             Err(trouble) => return Err(trouble),
         };
@@ -73,19 +70,18 @@ impl Connect for Webcam {
 }
 
 /// nokhwa's own ways to choose a format fail or pick a useless one, so this lists them and asks for one exactly.
-fn open_with_nokhwa(id: u32) -> Result<Camera, NokhwaError> {
+fn set_best_format(id: u32) -> Result<Camera, NokhwaError> {
     let request = |kind| RequestedFormat::with_formats(kind, frame_formats());
     let mut camera = Camera::new(CameraIndex::Index(id), request(RequestedFormatType::None))?;
     // A rate of 12.5 is listed as 25 and then refused, so the next best is tried too.
     let mut outcome = Ok(camera.camera_format());
-    for format in best_first(camera.compatible_camera_formats()?).into_iter().take(MOST_FORMATS_TRIED) {
+    for format in best_first(camera.compatible_camera_formats()?).into_iter().take(MAX_FORMATS_TRIED) {
         outcome = camera.set_camera_requset(request(RequestedFormatType::Exact(format)));
         if outcome.is_ok() {
             break;
         }
     }
     outcome?;
-    camera.open_stream()?;
     Ok(camera)
 }
 
@@ -94,7 +90,7 @@ pub fn best_first(mut formats: Vec<CameraFormat>) -> Vec<CameraFormat> {
         let pixels = u64::from(format.width()) * u64::from(format.height());
         (
             format.format() == FrameFormat::GRAY,
-            LEAST_GOOD_RATE.saturating_sub(format.frame_rate()),
+            MIN_GOOD_RATE.saturating_sub(format.frame_rate()),
             pixels.abs_diff(u64::from(SIZES[0][0] * SIZES[0][1])),
             format.frame_rate().abs_diff(BEST_RATE),
             // Of two that are otherwise equal, the uncompressed one is cheaper to convert.
@@ -104,24 +100,24 @@ pub fn best_first(mut formats: Vec<CameraFormat>) -> Vec<CameraFormat> {
     formats
 }
 
-fn open_with_opencv(id: u32) -> crate::Result<Option<Capture>> {
-    let backend = if cfg!(target_os = "linux") { videoio::CAP_V4L2 } else { videoio::CAP_ANY };
-    let mut device = VideoCapture::new(id as i32, backend)?;
-    // Each is a wish that the camera may ignore. Over USB 2, only MJPEG is fast enough at this size.
-    device.set(videoio::CAP_PROP_FOURCC, VideoWriter::fourcc('M', 'J', 'P', 'G')?.into())?;
-    for [width, height] in SIZES {
-        device.set(videoio::CAP_PROP_FRAME_WIDTH, width.into())?;
-        device.set(videoio::CAP_PROP_FRAME_HEIGHT, height.into())?;
-        device.set(videoio::CAP_PROP_FPS, BEST_RATE.into())?;
-        if !(1.0..LEAST_GOOD_RATE.into()).contains(&device.get(videoio::CAP_PROP_FPS)?) {
-            break;
-        }
-    }
-    Capture::new(device)
+#[cfg(target_os = "linux")]
+fn start(id: u32, camera: Camera) -> Result<Box<dyn Feed>, CameraTrouble> {
+    let format = camera.camera_format();
+    // The device keeps its format, and gives buffers to only one who has it open.
+    drop(camera);
+    let feed = super::v4l2::V4l2Feed::open(id, format.format(), [format.width() as usize, format.height() as usize]);
+    Ok(Box::new(feed.map_err(CameraTrouble::from_driver)?))
 }
 
+#[cfg(not(target_os = "linux"))]
+fn start(_: u32, mut camera: Camera) -> Result<Box<dyn Feed>, CameraTrouble> {
+    camera.open_stream().map_err(CameraTrouble::from_driver)?;
+    Ok(Box::new(camera))
+}
+
+#[cfg(not(target_os = "linux"))]
 impl Feed for Camera {
-    fn read(&mut self, frame: &mut Frame) -> Result<bool, CameraTrouble> {
+    fn read(&mut self, frame: &mut super::frame::Frame) -> Result<bool, CameraTrouble> {
         let format = self.camera_format();
         let bytes = self.frame_raw().map_err(CameraTrouble::from_driver)?;
         Ok(frame.fill(format.format(), [format.width() as usize, format.height() as usize], &bytes))

@@ -1,17 +1,25 @@
-//! Walks a JPEG's markers, since its decoder paints a missing half grey and reports no error.
+//! JPEG. OpenCV's decoder paints a missing half grey and reports no error, so FFmpeg's says whether the data is whole.
+
+use ffmpeg_next::{Dictionary, Packet, codec, decoder, frame};
+use opencv::core::Mat;
+use opencv::imgcodecs;
+use opencv::prelude::*;
+
+use crate::source::ffmpeg;
+use crate::{Error, Result};
 
 const START_OF_IMAGE: [u8; 3] = [0xff, 0xd8, 0xff];
-const END_OF_IMAGE: u8 = 0xd9;
+pub const END_MARK: [u8; 2] = [0xff, 0xd9];
 const START_OF_SCAN: u8 = 0xda;
 /// Enough for a mail or HTTP header left in front of the picture.
-const MOST_LEADING_BYTES: usize = 1024;
+const MAX_LEADING_BYTES: usize = 1024;
 /// A progressive photo has about ten scans, and each is a pass over the whole picture.
-const MOST_SCANS: usize = 100;
+const MAX_SCANS: usize = 100;
 
 /// Where the picture starts, after any stray bytes.
 pub fn start(bytes: &[u8]) -> Option<usize> {
     let is_video = bytes.starts_with(b"RIFF") || bytes.get(4..8) == Some(b"ftyp");
-    bytes.windows(3).take(MOST_LEADING_BYTES).position(|window| window == START_OF_IMAGE).filter(|_| !is_video)
+    bytes.windows(3).take(MAX_LEADING_BYTES).position(|window| window == START_OF_IMAGE).filter(|_| !is_video)
 }
 
 pub struct Measures {
@@ -21,13 +29,14 @@ pub struct Measures {
     pub length: usize,
 }
 
-/// `None` unless the picture goes on to its end mark. Stray bytes between and after segments are passed over.
+/// Reads the markers alone, which is cheap enough for every frame of a webcam and bounds the work of decoding.
+/// `None` unless they go on to an end mark. Stray bytes between and after segments are passed over.
 pub fn measure(bytes: &[u8]) -> Option<Measures> {
     let (mut rest, mut size, mut scans) = (bytes, None, 0);
-    while scans <= MOST_SCANS {
+    while scans <= MAX_SCANS {
         rest = &rest[rest.iter().position(|&byte| byte == 0xff)? + 1..];
         let marker = *rest.first()?;
-        if marker == END_OF_IMAGE {
+        if marker == END_MARK[1] {
             return size.filter(|_| scans > 0).map(|size| Measures { size, length: bytes.len() - rest.len() + 1 });
         }
         // Escaped data, padding, restart marks and the start mark have no length.
@@ -43,4 +52,26 @@ pub fn measure(bytes: &[u8]) -> Option<Measures> {
         rest = rest.get(1 + number(1)?..)?;
     }
     None
+}
+
+/// The picture as it is stored, in one of OpenCV's colour modes.
+pub fn decode(bytes: &[u8], mode: i32) -> Result<Mat> {
+    let (picture, is_damaged) =
+        rayon::join(|| imgcodecs::imdecode(&bytes, mode | imgcodecs::IMREAD_IGNORE_ORIENTATION), || is_damaged(bytes));
+    // OpenCV 4.6 shows a failure only by an empty result.
+    Some(picture?).filter(|picture| !picture.empty() && !is_damaged).ok_or(Error::Processing("a damaged JPEG".into()))
+}
+
+/// Whether FFmpeg reads it only by overlooking errors. Of a kind that it cannot read at all, it has no opinion.
+fn is_damaged(bytes: &[u8]) -> bool {
+    ffmpeg::init();
+    let packet = Packet::copy(bytes);
+    let decodes = |strictness: &str| -> std::result::Result<(), ffmpeg_next::Error> {
+        // At an eighth of the size, every bit is still read.
+        let options: Dictionary = [("err_detect", strictness), ("lowres", "3")].iter().collect();
+        let mut decoder = codec::Context::new().decoder().open_as_with(decoder::find(codec::Id::MJPEG), options)?;
+        decoder.send_packet(&packet)?;
+        decoder.receive_frame(&mut frame::Video::empty())
+    };
+    decodes("explode").is_err() && decodes("0").is_ok()
 }

@@ -5,30 +5,30 @@ pub(super) mod jpeg;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::Path;
 
 use imagesize::{Compression, ImageType};
-use opencv::core::{self, Mat};
-use opencv::imgcodecs;
+use opencv::{core, imgcodecs};
 
+use super::orientation::Orientation;
 use crate::{Error, Image, Result};
 
 /// Pixels along the longer side. More detail changes no verdict and costs time.
 const WORKING_SIDE: usize = 2048;
 /// A JPEG may come out of its decoder this small, which spares a second resizing for common phone sizes.
-const LEAST_REDUCED_SIDE: usize = 1900;
+const MIN_REDUCED_SIDE: usize = 1900;
 /// Pixels along the shorter side, under which nothing can be read.
-const LEAST_SIDE: usize = 32;
-const MOST_PIXELS: usize = 256_000_000;
-const MOST_BYTES: u64 = 1 << 30;
+const MIN_SIDE: usize = 32;
+const MAX_PIXELS: usize = 256_000_000;
+const MAX_BYTES: u64 = 1 << 30;
 /// Enough of a file's start to tell its kind.
 const HEADER_BYTES: usize = 4096;
 
 /// A photo, whatever its format and its file's extension.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Photo {
     /// Upright, and at most 2048 pixels on its longer side.
     pub image: Image,
@@ -74,8 +74,8 @@ enum Fault {
     TooManyPixels(usize, usize),
     #[error("this photo of {0} x {1} pixels is too small or too narrow to read")]
     TooSmall(usize, usize),
-    #[error("this is a HEIC or AVIF photo, which needs the libheif library and its decoders")]
-    NoLibheif,
+    #[error("this HEIC or AVIF photo is of a kind that tableref cannot decode")]
+    UnsupportedHeif,
 }
 
 impl Fault {
@@ -86,7 +86,7 @@ impl Fault {
             Self::NotAPicture => "Give a JPEG, PNG, WebP or HEIC photo.",
             Self::TooManyBytes | Self::TooManyPixels(..) => "Save a smaller copy.",
             Self::TooSmall(..) => "Give the photo as the camera took it.",
-            Self::NoLibheif => "Install libheif, or save the photo as JPEG.",
+            Self::UnsupportedHeif => "Save the photo as JPEG.",
         };
         Error::file(path, self, remedy)
     }
@@ -124,25 +124,31 @@ fn read_bytes(path: &Path) -> std::result::Result<Vec<u8>, Fault> {
     (&file).take(HEADER_BYTES as u64).read_to_end(&mut bytes)?;
     kind(&bytes)?;
     let length = file.metadata()?.len();
-    if length > MOST_BYTES {
+    if length > MAX_BYTES {
         return Err(Fault::TooManyBytes);
     }
     bytes.reserve(length as usize);
-    file.take(MOST_BYTES).read_to_end(&mut bytes)?;
+    file.take(MAX_BYTES).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
 fn decode(bytes: &[u8]) -> std::result::Result<Photo, Fault> {
     let (image, size, orientation) = match kind(bytes)? {
         Kind::Jpeg(start) => {
-            let bytes = &bytes[start..];
-            let size = check_size(jpeg::measure(bytes).ok_or(Fault::Damaged)?.size)?;
-            (decode_with_opencv(bytes, jpeg_reduction(size))?, size, exif_orientation(bytes))
+            let mut bytes = Cow::from(&bytes[start..]);
+            // Some cameras leave the end mark out. Whether more than that is missing, the decoder will say.
+            if !bytes.ends_with(&jpeg::END_MARK) {
+                bytes.to_mut().extend(jpeg::END_MARK);
+            }
+            let measures = jpeg::measure(&bytes).ok_or(Fault::Damaged)?;
+            let size = check_size(measures.size)?;
+            let stored = jpeg::decode(&bytes[..measures.length], jpeg_reduction(size))?;
+            (shrunk(&stored)?, size, exif_orientation(&bytes))
         }
         Kind::Plain => {
             let size = imagesize::blob_size(bytes).map_err(|_| Fault::Damaged)?;
             let size = check_size([size.width, size.height])?;
-            (decode_with_opencv(bytes, imgcodecs::IMREAD_COLOR)?, size, exif_orientation(bytes))
+            (decode_with_opencv(bytes)?, size, exif_orientation(bytes))
         }
         // HEIF has a rotation of its own, which libheif applies and the EXIF tag only repeats.
         Kind::Heif => heif::decode(bytes).map(|(image, size)| (image, size, None))?,
@@ -153,9 +159,9 @@ fn decode(bytes: &[u8]) -> std::result::Result<Photo, Fault> {
 }
 
 fn check_size(size @ [width, height]: [usize; 2]) -> std::result::Result<[usize; 2], Fault> {
-    if width.saturating_mul(height) > MOST_PIXELS {
+    if width.saturating_mul(height) > MAX_PIXELS {
         Err(Fault::TooManyPixels(width, height))
-    } else if working_size(size).iter().any(|&side| side < LEAST_SIDE) {
+    } else if working_size(size).iter().any(|&side| side < MIN_SIDE) {
         Err(Fault::TooSmall(width, height))
     } else {
         Ok(size)
@@ -169,7 +175,7 @@ fn working_size(size: [usize; 2]) -> [usize; 2] {
 
 /// A JPEG decoder can leave out the fine detail, and then never holds the whole picture.
 fn jpeg_reduction([width, height]: [usize; 2]) -> i32 {
-    match width.max(height) / LEAST_REDUCED_SIDE {
+    match width.max(height) / MIN_REDUCED_SIDE {
         0..2 => imgcodecs::IMREAD_COLOR,
         2..4 => imgcodecs::IMREAD_REDUCED_COLOR_2,
         4..8 => imgcodecs::IMREAD_REDUCED_COLOR_4,
@@ -177,9 +183,9 @@ fn jpeg_reduction([width, height]: [usize; 2]) -> i32 {
     }
 }
 
-fn decode_with_opencv(bytes: &[u8], mode: i32) -> Result<Image> {
+fn decode_with_opencv(bytes: &[u8]) -> Result<Image> {
     // Which formats' tags OpenCV obeys depends on its version.
-    shrunk(&imgcodecs::imdecode(&bytes, mode | imgcodecs::IMREAD_IGNORE_ORIENTATION)?)
+    shrunk(&imgcodecs::imdecode(&bytes, imgcodecs::IMREAD_COLOR | imgcodecs::IMREAD_IGNORE_ORIENTATION)?)
 }
 
 fn shrunk(bgr: &(impl core::MatTraitConst + core::ToInputArray)) -> Result<Image> {
@@ -199,20 +205,9 @@ fn exif_orientation(bytes: &[u8]) -> Option<u32> {
     tags.get_field(exif::Tag::Orientation, exif::In::PRIMARY)?.value.get_uint(0)
 }
 
-/// Undoes one of EXIF's eight orientations.
-fn upright(mut image: Image, orientation: Option<u32>) -> Result<Image> {
-    let mut moved = Mat::default();
-    if let Some(5..=8) = orientation {
-        core::transpose(&image.mat()?, &mut moved)?;
-        image = Image::from_mat(&moved)?;
-    }
-    let (left_right, top_bottom, both) = (1, 0, -1);
-    let flip = match orientation {
-        Some(2 | 6) => left_right,
-        Some(3 | 7) => both,
-        Some(4 | 8) => top_bottom,
-        _ => return Ok(image),
-    };
-    core::flip(&image.mat()?, &mut moved, flip)?;
-    Image::from_mat(&moved)
+fn upright(stored: Image, exif_tag: Option<u32>) -> Result<Image> {
+    let Some(tag @ 2..=8) = exif_tag else { return Ok(stored) };
+    let mut image = Image::default();
+    Orientation::from_exif(tag).apply(&stored.mat()?, &mut image)?;
+    Ok(image)
 }

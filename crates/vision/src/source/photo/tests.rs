@@ -52,6 +52,42 @@ fn a_photo_cut_anywhere_is_refused() {
     }
 }
 
+/// A photo in each of JPEG's ways of coding: baseline, progressive, and with restart marks.
+fn jpeg_codings() -> [Vec<u8>; 3] {
+    let photo = read_photo(concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/uggtect/roof.jpg").as_ref()).unwrap();
+    let photo = photo.resized(333, 187).unwrap();
+    [
+        [imgcodecs::IMWRITE_JPEG_OPTIMIZE, 1],
+        [imgcodecs::IMWRITE_JPEG_PROGRESSIVE, 1],
+        [imgcodecs::IMWRITE_JPEG_RST_INTERVAL, 5],
+    ]
+    .map(|options| {
+        let mut bytes = core::Vector::new();
+        imgcodecs::imencode(".jpg", &photo.mat().unwrap(), &mut bytes, &core::Vector::from_slice(&options)).unwrap();
+        bytes.into()
+    })
+}
+
+#[test]
+fn a_jpeg_that_lacks_only_its_end_mark_is_whole() {
+    for bytes in jpeg_codings() {
+        let whole = decode_photo("photo", &bytes).unwrap();
+        for lost in [1, 2] {
+            assert!(decode_photo("photo", &bytes[..bytes.len() - lost]).unwrap() == whole);
+        }
+    }
+}
+
+#[test]
+fn a_part_of_a_jpeg_is_refused_although_it_has_an_end_mark() {
+    for (coding, bytes) in jpeg_codings().iter().enumerate() {
+        for percent in (5..100).step_by(5) {
+            let part = [&bytes[..bytes.len() * percent / 100], &jpeg::END_MARK].concat();
+            assert!(decode_photo("photo", &part).is_err(), "{percent}% of coding {coding}");
+        }
+    }
+}
+
 #[test]
 fn a_thumbnails_end_mark_is_not_the_photos() {
     let mut bytes = marked(96, 64).encode("jpg").unwrap();

@@ -1,172 +1,199 @@
 //! Video files, frame by frame on their own clock.
 
-mod container;
+mod fault;
+mod header;
+mod timeline;
 
 use std::fs::File;
-use std::io::BufReader;
-use std::path::Path;
+use std::io::{Read, Seek};
+use std::path::{Path, PathBuf};
 
-use opencv::videoio::{CAP_PROP_FOURCC, CAP_PROP_FPS, CAP_PROP_FRAME_COUNT, CAP_PROP_POS_MSEC};
+use ffmpeg_next::format::context::StreamIo;
+use ffmpeg_next::{Dictionary, format};
 
+pub use self::fault::VideoFault;
+use self::header::Header;
+use self::timeline::{SAME_TIME, Timeline};
 use super::FrameSource;
-use super::capture::Capture;
+use super::ffmpeg::{self, Converter, DecodedFrame, Decoder};
 use crate::{Error, Image, Result};
 
-/// A frame of 8K video has 33 million.
-const MOST_PIXELS: usize = 36_000_000;
-/// Frames a second, for a file that states no believable rate.
-const USUAL_RATE: f64 = 30.0;
-/// Above this a stated rate is a container's clock, as in a WebM that a browser recorded.
-const HIGHEST_RATE: f64 = 480.0;
-/// From this rate on, what is left after skipping is still ten frames a second or so.
-const LEAST_RATE_FOR_SKIPPING: f64 = 23.0;
-/// Frames that end before this share of the stated length, less `END_SLACK`, were lost. A trimmed
-/// video or a longer sound track accounts for less.
-const LEAST_SHARE_OF_LENGTH: f64 = 0.9;
-/// Seconds.
-const END_SLACK: f64 = 2.0;
-/// Seconds before the wanted time at which a seek starts.
-const SEEK_LEADS: [f64; 4] = [0.1, 2.0, 20.0, f64::INFINITY];
-/// Seconds. Containers round their times to this.
-const SAME_TIME: f64 = 0.001;
+/// Seconds, beside one frame, by which a whole file may end before its stated length.
+const MAX_END_ROUNDING: f64 = 0.15;
+/// A video that plays this many times faster than it was taken is a time-lapse.
+const MIN_TIME_LAPSE_SPEED: f64 = 2.0;
 
 /// A video file in any container and codec that FFmpeg knows.
+///
+/// Times count from where a player would start. Every frame comes upright, with square pixels, at the size of the first.
 pub struct Video {
-    capture: Capture,
+    path: PathBuf,
+    decoder: Decoder,
+    header: Header,
+    timeline: Timeline,
+    size: [usize; 2],
+    frame: DecodedFrame,
+    converter: Converter,
     image: Image,
     is_converted: bool,
-    /// Of the current frame, once there is one.
-    time: Option<f64>,
-    /// Whether a seek has already decoded the frame that `advance` is to give.
+    /// Whether `frame` is the one that `advance` is yet to give.
     is_ahead: bool,
     has_ended: bool,
-    file_ends_early: bool,
 }
 
 impl Video {
     /// Opens a video to give every frame.
     pub fn open(path: &Path) -> Result<Self> {
-        let unreadable =
-            |error| Error::file(path, format!("cannot read this video: {error}"), "Check its name and folder.");
-        if !path.metadata().map_err(unreadable)?.is_file() {
-            return Err(Error::file(path, "this is not a video file", "Give the recording itself."));
-        }
-        let file = BufReader::new(File::open(path).map_err(unreadable)?);
-        let file_ends_early = container::ends_early(file).map_err(unreadable)?;
-        // FFmpeg would take the start of a relative name such as `12:30.mp4` for a protocol.
-        let absolute = std::path::absolute(path).map_err(unreadable)?;
-        let name =
-            absolute.to_str().ok_or_else(|| Error::file(path, "this name is not valid Unicode", "Rename it."))?;
-        let capture = Capture::open(name, &[])?.ok_or_else(|| match file_ends_early {
-            true => Error::file(
-                path,
-                "this recording is cut short before its index, without which no frame can be read",
-                "Copy it again, or record as MKV, which survives being cut.",
-            ),
-            false => Error::file(path, "this is not a video", "Give an MP4, MOV, MKV, WebM or AVI file."),
+        let mut decoder = open_decoder(path)?;
+        let header = Header::read(&decoder);
+        let frame = decoder.next_frame().ok_or_else(|| {
+            let cause = "no frame of this video can be read: it is damaged, or over the limit of 36 megapixels";
+            Error::file(path, cause, "Copy it again, or save a smaller copy.")
         })?;
-        let [width, height] = capture.size();
-        if width * height > MOST_PIXELS {
-            let cause = format!("its frames have {width} x {height} pixels, over the limit of 36 megapixels");
-            return Err(Error::file(path, cause, "Save a smaller copy."));
-        }
+        let mut timeline = Timeline::new(header.start, 1.0 / header.rate);
+        let first = timeline.add(decoder.timestamp(&frame), decoder.take_damage());
+        timeline.note_no_frames(0.0, first);
         Ok(Self {
-            capture,
+            path: path.into(),
+            decoder,
+            header,
+            timeline,
+            size: frame.display_size(),
+            frame,
+            converter: Converter::default(),
             image: Image::default(),
             is_converted: false,
-            time: None,
-            is_ahead: false,
+            is_ahead: true,
             has_ended: false,
-            file_ends_early,
         })
     }
 
     /// As [`Video::open`], but leaves undecoded those frames of a fast H.264 video that no other frame is built
     /// on. That is about every second one, and nearly half the work.
-    ///
-    /// # Safety
-    /// OpenCV takes this option only from the environment, so no other thread may be reading or changing that.
-    pub unsafe fn open_skipping(path: &Path) -> Result<Self> {
-        const OPTIONS: &str = "OPENCV_FFMPEG_CAPTURE_OPTIONS";
-        let video = Self::open(path)?;
-        let codec = video.capture.property(CAP_PROP_FOURCC).map_or(0, |code| code as u32).to_le_bytes();
-        let is_h264 = [b"avc1", b"h264"].iter().any(|name| name.eq_ignore_ascii_case(&codec));
-        if !is_h264 || video.rate() < LEAST_RATE_FOR_SKIPPING || std::env::var_os(OPTIONS).is_some() {
-            return Ok(video);
+    pub fn open_skipping(path: &Path) -> Result<Self> {
+        let mut video = Self::open(path)?;
+        if video.header.allows_skipping {
+            video.decoder.skip_unreferenced_frames();
         }
-        drop(video);
-        // SAFETY: the caller's promise, and the first decoder's threads have ended. The variable is left set,
-        // since the second one's are running from here on.
-        unsafe { std::env::set_var(OPTIONS, "avdiscard;nonref") };
-        Self::open(path)
+        Ok(video)
     }
 
-    /// Width and height of the upright frames.
+    /// Width and height of every frame.
     pub fn size(&self) -> [usize; 2] {
-        self.capture.size()
+        self.size
     }
 
     /// The length that the file states, if it states one.
     pub fn seconds(&self) -> Option<f64> {
-        Some(self.capture.property(CAP_PROP_FRAME_COUNT)? / self.capture.property(CAP_PROP_FPS)?)
+        Some(self.header.end? - self.header.start)
     }
 
     /// The current frame's time in seconds.
     pub fn time(&self) -> f64 {
-        self.time.unwrap_or(0.0)
+        self.timeline.time()
     }
 
-    /// Whether the frames have run out before the recording's proper end.
+    /// Whether the file has run out before the recording's proper end.
     pub fn is_cut_short(&self) -> bool {
-        let is_early = |seconds: f64| self.time() < seconds * LEAST_SHARE_OF_LENGTH - END_SLACK;
-        self.has_ended && (self.file_ends_early || self.seconds().is_some_and(is_early))
+        let slack = MAX_END_ROUNDING + 1.0 / self.header.rate;
+        let is_early = self.header.end.zip(self.decoder.read_until()).is_some_and(|(end, read)| read < end - slack);
+        self.has_ended && (self.decoder.last_read_failed() || is_early)
+    }
+
+    /// What was wrong with the frames so far.
+    pub fn faults(&self) -> Vec<VideoFault> {
+        let mut faults = self.timeline.faults();
+        let is_sped_up =
+            |capture_rate: &f64| *capture_rate > 0.0 && self.header.rate / capture_rate >= MIN_TIME_LAPSE_SPEED;
+        if let Some(rate) = self.header.capture_rate.filter(is_sped_up) {
+            faults.push(VideoFault::TimeLapse { seconds_per_frame: Some(1.0 / rate) });
+        }
+        faults
     }
 
     /// Makes `advance` go on from the first frame at or after `seconds`.
     pub fn seek(&mut self, seconds: f64) -> Result<()> {
-        // OpenCV reckons with a steady frame rate, so it can land late. Each new try starts earlier.
-        for lead in SEEK_LEADS {
-            let start = (seconds - lead).max(0.0);
-            self.capture.seek(start)?;
-            (self.time, self.is_ahead, self.has_ended) = (None, false, false);
-            if self.advance()?.is_some_and(|time| time > 0.0 && time <= seconds) || start == 0.0 {
-                break;
-            }
+        if !self.jump_to_key_frame(seconds) {
+            *self = Self::open(&self.path)?;
         }
-        while self.time() < seconds - SAME_TIME && self.advance()?.is_some() {}
+        while self.time() < seconds - SAME_TIME && self.decode_next() {}
         self.is_ahead = !self.has_ended;
         Ok(())
     }
 
-    fn rate(&self) -> f64 {
-        self.capture.property(CAP_PROP_FPS).filter(|rate| *rate <= HIGHEST_RATE).unwrap_or(USUAL_RATE)
+    /// False if the container cannot find one at or before `seconds`.
+    fn jump_to_key_frame(&mut self, seconds: f64) -> bool {
+        self.timeline.jump();
+        self.has_ended = false;
+        self.header.has_one_clock
+            && self.decoder.seek(self.timeline.timestamp_at(seconds))
+            && self.decode_next()
+            && self.decoder.timestamp(&self.frame).is_some()
+            && self.time() <= seconds + SAME_TIME
+    }
+
+    fn decode_next(&mut self) -> bool {
+        if self.has_ended {
+            return false;
+        }
+        let Some(frame) = self.decoder.next_frame() else {
+            self.has_ended = true;
+            if let Some(until) = self.decoder.read_until().filter(|_| self.header.has_one_clock) {
+                self.timeline.note_no_frames(self.time(), until - self.timeline.timestamp_at(0.0));
+            }
+            return false;
+        };
+        self.timeline.add(self.decoder.timestamp(&frame), self.decoder.take_damage());
+        self.frame = frame;
+        self.is_converted = false;
+        true
     }
 }
 
 impl FrameSource for Video {
     fn advance(&mut self) -> Result<Option<f64>> {
-        if std::mem::take(&mut self.is_ahead) {
-            return Ok(self.time);
-        }
-        if self.has_ended || !self.capture.grab()? {
-            self.has_ended = true;
-            return Ok(None);
-        }
-        let stamp = self.capture.property(CAP_PROP_POS_MSEC).map_or(0.0, |milliseconds| milliseconds / 1000.0);
-        self.time = Some(match self.time {
-            // OpenCV 4.6 has no time for the last frames, which the decoder held back.
-            Some(last) if stamp <= last => last + 1.0 / self.rate(),
-            _ => stamp,
-        });
-        self.is_converted = false;
-        Ok(self.time)
+        Ok((std::mem::take(&mut self.is_ahead) || self.decode_next()).then(|| self.time()))
     }
 
     fn picture(&mut self) -> Result<&Image> {
         if !self.is_converted {
-            self.capture.retrieve(&mut self.image)?;
+            self.converter.convert(&self.frame, self.size, &mut self.image)?;
             self.is_converted = true;
         }
         Ok(&self.image)
     }
+}
+
+fn open_decoder(path: &Path) -> Result<Decoder> {
+    let unreadable =
+        |error| Error::file(path, format!("cannot read this video: {error}"), "Check its name and folder.");
+    if !path.metadata().map_err(unreadable)?.is_file() {
+        return Err(Error::file(path, "this is not a video file", "Give the recording itself."));
+    }
+    let mut file = File::open(path).map_err(unreadable)?;
+    let mut start = [0; 8];
+    let is_mp4 = file.read_exact(&mut start).is_ok() && start.ends_with(b"ftyp");
+    file.rewind().map_err(unreadable)?;
+
+    ffmpeg::init();
+    // A playlist may not lead on to other files, or to the network.
+    let mut options = Dictionary::new();
+    options.set("protocol_whitelist", "none");
+    // FFmpeg gets the open file and no name, which it might take for a protocol or a pattern.
+    let input = format::input_from_stream(StreamIo::from_read_seek(file)?, None, Some(options)).map_err(|_| {
+        if is_mp4 {
+            let cause = "this recording is cut short before its index, without which no frame can be read";
+            Error::file(path, cause, "Copy it again, or record as MKV, which survives being cut.")
+        } else {
+            Error::file(path, "this is not a video", "Give an MP4, MOV, MKV, WebM or AVI file.")
+        }
+    })?;
+    Decoder::new(input, false).map_err(|error| match error {
+        ffmpeg_next::Error::StreamNotFound => {
+            Error::file(path, "this is not a video: it has no moving picture", "Give the recording itself.")
+        }
+        _ => {
+            Error::file(path, format!("this video cannot be decoded ({error})"), "Save a copy as H.264, in 8K at most.")
+        }
+    })
 }
