@@ -1,6 +1,11 @@
 //! Notices a hand in front of a monument.
 
-use super::evidence::{Plane, Tone};
+use ndarray::Array2;
+use opencv::core::{CV_32S, Mat};
+use opencv::imgproc;
+use opencv::prelude::*;
+
+use super::evidence::{Raster, Tone};
 use super::fit::{Fit, Scene};
 use super::sight::Sight;
 use crate::numbers::quantile;
@@ -21,7 +26,7 @@ const SHARP_FRINGE: f32 = 0.6;
 const NEAR_CELLS: usize = 3;
 
 /// The cells that a hand covers.
-pub struct Hands(pub Plane<bool>);
+pub struct Hands(pub Array2<bool>);
 
 impl Hands {
     pub fn beside(fit: Fit, scene: &Scene) -> Self {
@@ -36,34 +41,31 @@ impl Hands {
         }
         let cells =
             foreign.pooled(CELL, |count: u8, pixel| count + pixel).map(|&count| usize::from(count) > CELL * CELL / 2);
-        let mut thick = cells.spread(|a, b| a & b).spread(|a, b| a | b);
+        let thick = cells.spread(|a, b| a & b).spread(|a, b| a | b);
         let inner = thick.spread(|a, b| a & b).spread(|a, b| a & b);
         let novelty =
             palette.plane(&palette.novelty).pooled(CELL, |mean: f32, pixel| mean + pixel / (CELL * CELL) as f32);
-        let mut hands = Plane::new(thick.width, thick.height);
-        for start in 0..thick.values.len() {
-            let blob = take_blob(&mut thick, start);
-            let fringe = blob.iter().filter(|&&cell| !inner.values[cell]).map(|&cell| novelty.values[cell]);
-            let (columns, rows) =
-                (blob.iter().map(|cell| cell % hands.width), blob.iter().map(|cell| cell / hands.width));
+        let mut hands = Array2::from_elem(thick.dim(), false);
+        for blob in connected_components(&thick).into_iter().filter(|blob| blob.len() >= LEAST_CELLS) {
+            let fringe = blob.iter().filter(|&&cell| !inner[cell]).map(|&cell| novelty[cell]);
             // An arm is long or comes in from outside, and a coaster of its colour does neither.
-            let is_arm = reaches_far(columns, hands.width) || reaches_far(rows, hands.height);
-            if blob.len() >= LEAST_CELLS && is_arm && quantile(fringe, 0.5) > SHARP_FRINGE {
-                blob.into_iter().for_each(|cell| hands.values[cell] = true);
+            let is_arm = (0..2).any(|axis| reaches_far(blob.iter().map(|cell| cell[axis]), hands.shape()[axis]));
+            if is_arm && quantile(fringe, 0.5) > SHARP_FRINGE {
+                blob.into_iter().for_each(|cell| hands[cell] = true);
             }
         }
         Self((0..NEAR_CELLS).fold(hands, |hands, _| hands.spread(|a, b| a | b)))
     }
 
     pub fn are_in_view(&self) -> bool {
-        self.0.values.contains(&true)
+        self.0.values().contains(&true)
     }
 
     /// Whether a hand lies over or beside any part of a scene's monument.
     pub fn reach(&self, fit: Fit, scene: &Scene) -> bool {
         let layout = scene.layout(fit);
         let mut outline = layout.members(fit).into_iter().flat_map(|index| &layout.sprites[index].samples);
-        outline.any(|sample| self.0.at(sample.pixel.x / CELL as f32, sample.pixel.y / CELL as f32))
+        outline.any(|sample| self.0.nearest(sample.pixel.x / CELL as f32, sample.pixel.y / CELL as f32))
     }
 }
 
@@ -72,17 +74,20 @@ fn reaches_far(cells: impl Iterator<Item = usize>, side: usize) -> bool {
     low < 2 || high + 3 > side || high > low + ARM_CELLS
 }
 
-/// Clears the cells that are joined to `start`, and gives them.
-fn take_blob(cells: &mut Plane<bool>, start: usize) -> Vec<usize> {
-    let (mut blob, mut waiting) = (Vec::new(), vec![start]);
-    while let Some(cell) = waiting.pop() {
-        if cells.values.get_mut(cell).is_some_and(std::mem::take) {
-            blob.push(cell);
-            waiting.extend([cell + cells.width, cell.wrapping_sub(cells.width)]);
-            waiting.extend(
-                [cell + 1, cell.wrapping_sub(1)].into_iter().filter(|other| other / cells.width == cell / cells.width),
-            );
+/// The cells of each blob, as `[y, x]`. Cells that touch only at a corner are apart.
+fn connected_components(cells: &Array2<bool>) -> Vec<Vec<[usize; 2]>> {
+    let label = || -> opencv::Result<_> {
+        let (mask, mut labels) = (cells.mapv(u8::from), Mat::default());
+        let mask = Mat::new_rows_cols_with_data(mask.nrows() as i32, mask.ncols() as i32, mask.values())?;
+        let count = imgproc::connected_components(&mask, &mut labels, 4, CV_32S)?;
+        // Label 0 is the background.
+        let mut blobs = vec![Vec::new(); count as usize - 1];
+        for (((y, x), _), &label) in
+            cells.indexed_iter().zip(labels.data_typed::<i32>()?).filter(|(_, label)| **label > 0)
+        {
+            blobs[label as usize - 1].push([y, x]);
         }
-    }
-    blob
+        Ok(blobs)
+    };
+    label().expect("a window has some cells, and OpenCV labels any such mask")
 }

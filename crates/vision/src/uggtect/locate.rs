@@ -1,8 +1,9 @@
 //! Finds where a monument may stand: the spots where several of the parts' paints meet.
 
 use nalgebra::Point2;
+use ndarray::Array2;
 
-use super::evidence::{Palette, Plane};
+use super::evidence::{Palette, Raster};
 use super::kit::Kit;
 use crate::{Image, Result};
 
@@ -32,7 +33,7 @@ pub struct Overview {
     /// Photo pixels in one overview pixel.
     pub step: f64,
     /// For each paint, whether it is white or grey, and from 0 to 255 whether each pixel has it.
-    pub paints: Vec<(bool, Plane<u8>)>,
+    pub paints: Vec<(bool, Array2<u8>)>,
 }
 
 /// A likely monument.
@@ -48,8 +49,10 @@ impl Overview {
     pub fn of(photo: &Image, kit: &Kit) -> Result<Self> {
         let step = photo.width().max(photo.height()).div_ceil(OVERVIEW_SIDE);
         let small = photo.resized((photo.width() / step).max(CELL), (photo.height() / step).max(CELL))?;
-        let palette =
-            Palette::of(&Plane { width: small.width(), height: small.height(), values: small.pixels().to_vec() });
+        let palette = Palette::of(
+            &Array2::from_shape_vec((small.height(), small.width()), small.pixels().to_vec())
+                .expect("a pixel for each place"),
+        );
         let paints = kit.expected_paints(&palette.light()).into_iter().map(|paint| {
             let suiting = palette.suiting(&paint).into_iter().zip(&palette.novelty);
             let painted: Vec<_> = suiting.map(|(suits, novelty)| (255.0 * suits * novelty) as u8).collect();
@@ -83,11 +86,9 @@ impl Overview {
         let (middle, reach) = (pixel / self.step, AREA_SHARE * kit.radius * guess / self.step);
         let any_hued = self.paints.iter().any(|(neutral, _)| !neutral);
         let hued = self.paints.iter().enumerate().filter(|(_, (neutral, _))| !neutral || !any_hued);
-        let scale_of = |(paint, (_, plane)): (usize, &(bool, Plane<u8>))| {
-            let within = |at: &usize| {
-                (Point2::new((at % plane.width) as f64, (at / plane.width) as f64) - middle).norm() < reach
-            };
-            let area = (0..plane.values.len()).filter(|&at| plane.values[at] > 100).filter(within).count() as f64;
+        let scale_of = |(paint, (_, plane)): (usize, &(bool, Array2<u8>))| {
+            let within = |y: usize, x: usize| (Point2::new(x as f64, y as f64) - middle).norm() < reach;
+            let area = plane.indexed_iter().filter(|&((y, x), &painted)| painted > 100 && within(y, x)).count() as f64;
             (area / (SHOWN_SHARE * kit.painted_area(paint))).sqrt() * self.step
         };
         let mut scales: Vec<_> = hued.map(scale_of).filter(|scale| scale * kit.thickness > 2.0 * self.step).collect();
@@ -112,8 +113,7 @@ impl Overview {
         let painted: Vec<(f64, Vec<_>)> = (self.paints.iter())
             .map(|(neutral, plane)| {
                 let cells = plane.pooled(CELL, |sum: f64, value| sum + f64::from(value) / (255 * CELL * CELL) as f64);
-                let all = (0..cells.values.len())
-                    .map(|at| ((at % cells.width) as f64, (at / cells.width) as f64, cells.values[at]));
+                let all = cells.indexed_iter().map(|((y, x), &share)| (x as f64, y as f64, share));
                 (if *neutral { NEUTRAL_WEIGHT } else { 1.0 }, all.filter(|cell| cell.2 > 0.2).collect())
             })
             .collect();

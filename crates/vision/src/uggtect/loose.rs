@@ -21,7 +21,7 @@ pub struct Loose {
     pub size: Vector3<f64>,
     pub piece: Piece,
     /// Those well inside it.
-    pub pixels: Vec<(usize, usize)>,
+    pub pixels: Vec<[usize; 2]>,
 }
 
 /// The parts that show clearly. `through` is a point of the table in the middle of the picture.

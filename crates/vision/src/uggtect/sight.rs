@@ -31,7 +31,7 @@ impl Sight {
 
     pub fn of(fit: Fit, layout: &Layout, index: usize) -> Self {
         let (sprite, in_front) = (&layout.sprites[index], layout.in_front_of(index));
-        let (width, height) = (fit.evidence.pixels.width as f32, fit.evidence.pixels.height);
+        let (width, height) = (fit.evidence.pixels.ncols() as f32, fit.evidence.pixels.nrows());
         let mut area = 0.0;
         sprite.silhouette.for_each_visible(&in_front, |row, [left, right]| {
             if (row as usize) < height {

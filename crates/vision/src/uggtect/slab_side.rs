@@ -100,7 +100,7 @@ fn faces(fit: Fit, camera: &Pinhole, layout: &Layout, index: usize) -> Vec<Face>
     let mut levels = vec![Vec::new(); solid.faces.len()];
     for at in layout.inner_pixels(fit, index).into_iter().filter(|&at| fit.layer(piece).own[at] > 0) {
         // A ray enters a convex solid through the last of the facing planes that it crosses.
-        let ray = piece.pose.inverse_transform_vector(&camera.ray(Point2::new(at.0 as f64, at.1 as f64)));
+        let ray = piece.pose.inverse_transform_vector(&camera.ray(Point2::new(at[1] as f64, at[0] as f64)));
         let facing = (0..heights.len()).filter(|&face| heights[face] > 0.0);
         let crossings = facing.map(|face| (heights[face] / -solid.faces[face].normal.dot(&ray), face));
         if let Some((_, face)) = crossings.max_by(|a, b| a.0.total_cmp(&b.0)) {

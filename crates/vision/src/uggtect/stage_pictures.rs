@@ -1,6 +1,8 @@
 //! The debug pictures of a monument's fit.
 
-use super::evidence::{Evidence, Plane};
+use ndarray::Array2;
+
+use super::evidence::{Evidence, Raster};
 use super::fit::Layout;
 use super::hand::Hands;
 use super::study::Study;
@@ -13,10 +15,10 @@ const GAIN_LEVELS: f32 = 2000.0;
 /// The agreement from which a point of an outline is drawn as found.
 const ON_AN_EDGE: f32 = 0.3;
 
-fn enlarged(pixels: &Plane<[u8; 3]>) -> Result<Image> {
-    let mut image = Image::new(pixels.width, pixels.height);
-    image.pixels_mut().copy_from_slice(&pixels.values);
-    image.resized(pixels.width * ZOOM, pixels.height * ZOOM)
+fn enlarged(pixels: &Array2<[u8; 3]>) -> Result<Image> {
+    let mut image = Image::new(pixels.ncols(), pixels.nrows());
+    image.pixels_mut().copy_from_slice(pixels.values());
+    image.resized(pixels.ncols() * ZOOM, pixels.nrows() * ZOOM)
 }
 
 /// The edges, and each paint's score for and against.
@@ -39,8 +41,8 @@ pub fn outline(stages: &Stages, evidence: &Evidence, name: &str, layout: impl Fn
             for sample in sprite.visible_samples(&layout.in_front_of(index)) {
                 let [red, green, blue] = if sample.agreement > ON_AN_EDGE { draw::GOOD } else { draw::FAULT };
                 let [x, y] = [sample.pixel.x, sample.pixel.y].map(|at| at.round() as usize);
-                if x < pixels.width && y < pixels.height {
-                    pixels.values[y * pixels.width + x] = [blue, green, red];
+                if x < pixels.ncols() && y < pixels.nrows() {
+                    pixels[[y, x]] = [blue, green, red];
                 }
             }
         }

@@ -1,11 +1,12 @@
 //! The piece of a photo around a monument, with the distortion taken out and at the fit's own scale.
 
 use nalgebra::{Point2, Point3, Vector2};
+use ndarray::Array2;
 use opencv::core::{BORDER_REPLICATE, Mat, Rect, Scalar, Size, Vec2f};
 use opencv::imgproc;
 use opencv::prelude::*;
 
-use super::evidence::Plane;
+use super::evidence::Raster;
 use crate::{Image, Lens, Result};
 
 /// Pixels across a typical part. Fewer lose its creases; more cost time and show its grain.
@@ -57,11 +58,11 @@ impl Window {
         self.lens.project(&Point3::from(((pixel - self.centre()) / self.focal()).push(1.0)))
     }
 
-    pub fn cut_from(&self, photo: &Image) -> Result<Plane<[u8; 3]>> {
+    pub fn cut_from(&self, photo: &Image) -> Result<Array2<[u8; 3]>> {
         let [width, height] = self.size;
         // Distortion is smooth, so it is worked out for every few pixels of a row.
-        let mut map = Plane::<Vec2f>::new(width, height);
-        for (y, row) in map.values.chunks_exact_mut(width).enumerate() {
+        let mut map = Array2::<Vec2f>::default((height, width));
+        for (y, row) in map.values_mut().chunks_exact_mut(width).enumerate() {
             let at = |x: usize| self.photo_pixel(Point2::new(x as f64, y as f64)).coords.cast::<f32>();
             for (stretch, pixels) in row.chunks_mut(MAP_STEP).enumerate() {
                 let from = at(stretch * MAP_STEP);
@@ -73,13 +74,15 @@ impl Window {
             }
         }
         let bounds = |axis: usize, side: usize| {
-            let (low, high) =
-                map.values.iter().fold((f32::MAX, f32::MIN), |(low, high), at| (low.min(at[axis]), high.max(at[axis])));
+            let (low, high) = map
+                .values()
+                .iter()
+                .fold((f32::MAX, f32::MIN), |(low, high), at| (low.min(at[axis]), high.max(at[axis])));
             let low = (low as i32 - 2).clamp(0, side as i32 - 1);
             (low, (high as i32).saturating_add(3).clamp(low + 1, side as i32) - low)
         };
         let ((left, across), (top, down)) = (bounds(0, photo.width()), bounds(1, photo.height()));
-        map.values.iter_mut().for_each(|at| *at -= Vec2f::from_array([left as f32, top as f32]));
+        map.values_mut().iter_mut().for_each(|at| *at -= Vec2f::from_array([left as f32, top as f32]));
 
         let (photo, mut blurred) = (photo.mat()?, Mat::default());
         let sigma = (BLUR / self.scale).clamp(BLUR_RANGE[0], BLUR_RANGE[1]);
@@ -91,7 +94,7 @@ impl Window {
             sigma,
         )?;
         let mut cut = Image::new(width, height);
-        let map = Mat::new_rows_cols_with_data(height as i32, width as i32, &map.values)?;
+        let map = Mat::new_rows_cols_with_data(height as i32, width as i32, map.values())?;
         imgproc::remap(
             &blurred,
             &mut cut.mat_mut()?,
@@ -101,6 +104,6 @@ impl Window {
             BORDER_REPLICATE,
             Scalar::default(),
         )?;
-        Ok(Plane { width, height, values: cut.pixels().to_vec() })
+        Ok(Array2::from_shape_vec((height, width), cut.pixels().to_vec()).expect("a pixel for each place"))
     }
 }

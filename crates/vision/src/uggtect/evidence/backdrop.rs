@@ -1,9 +1,9 @@
 //! The colours of the table, learnt from the rim of the picture itself.
 
 use nalgebra::{Matrix3, Vector3};
+use ndarray::Array2;
 
 use super::paint::Tone;
-use super::plane::Plane;
 use crate::numbers::ramp;
 
 /// Share of the picture's shorter side that makes up the rim.
@@ -39,8 +39,8 @@ pub struct Backdrop {
     clusters: Vec<Cluster>,
 }
 
-/// Pixels spread over the rim of a picture, each with its sector.
-pub fn rim(width: usize, height: usize, count: usize) -> impl Iterator<Item = ((usize, usize), u32)> {
+/// Pixels spread over the rim of a picture, each as `[y, x]` with its sector.
+pub fn rim(width: usize, height: usize, count: usize) -> impl Iterator<Item = ([usize; 2], u32)> {
     let depth = (width.min(height) as f32 * RIM_SHARE).ceil();
     let (w, h) = (width as f32 - 1.0, height as f32 - 1.0);
     (0..count).map(move |index| {
@@ -53,13 +53,13 @@ pub fn rim(width: usize, height: usize, count: usize) -> impl Iterator<Item = ((
             2 => (w - along * w, h - inset),
             _ => (inset, h - along * h),
         };
-        ((x.clamp(0.0, w) as usize, y.clamp(0.0, h) as usize), (round * SECTORS) as u32)
+        ([y.clamp(0.0, h) as usize, x.clamp(0.0, w) as usize], (round * SECTORS) as u32)
     })
 }
 
 impl Backdrop {
-    pub fn learn(pixels: &Plane<[u8; 3]>) -> Self {
-        let samples: Vec<_> = rim(pixels.width, pixels.height, SAMPLES)
+    pub fn learn(pixels: &Array2<[u8; 3]>) -> Self {
+        let samples: Vec<_> = rim(pixels.ncols(), pixels.nrows(), SAMPLES)
             .map(|(at, sector)| {
                 let colour = pixels[at].map(f32::from);
                 let tone = Tone::of(colour);

@@ -1,10 +1,11 @@
 //! Where the picture has edges, which way they run, and how far they stand out from the table's own.
 
 use nalgebra::Vector2;
+use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::grain::{Grain, gradient_row};
-use super::plane::Plane;
+use super::raster::Raster;
 
 /// How fast agreement falls with the angle between two edges. It is gone at 26 degrees.
 const ANGLE_STRICTNESS: f32 = 0.8;
@@ -31,24 +32,24 @@ impl Across {
 
 pub struct Edges {
     /// Thin ridges along the edges, each from 0 to 1 whatever the contrast.
-    pub ridges: Plane<Across>,
+    pub ridges: Array2<Across>,
     /// 1 where a patterned table's pattern is missing, and below 0 on its lines. Over the table it averages 0.
-    pub plainness: Plane<f32>,
+    pub plainness: Array2<f32>,
 }
 
 impl Edges {
-    pub fn find(pixels: &Plane<[u8; 3]>, (grain, channels): (Grain, [Plane<f32>; 3]), novelty: &Plane<u8>) -> Self {
-        let (width, height, inner) = (pixels.width, pixels.height, pixels.width - 2);
+    pub fn find(pixels: &Array2<[u8; 3]>, (grain, channels): (Grain, [Array2<f32>; 3]), novelty: &Array2<u8>) -> Self {
+        let (width, height, inner) = (pixels.ncols(), pixels.nrows(), pixels.ncols() - 2);
 
         // A speck of novelty is noise. Beside more of it, an edge is a part's, and the table's pattern is no excuse.
         let near_novelty = novelty.spread(u8::min).spread(u8::max).spread(u8::max).spread(u8::max);
-        let (mut strength, mut plainness) = (Plane::new(width, height), Plane::new(width, height));
-        let mut ridges = Plane::<Across>::new(width, height);
+        let (mut strength, mut plainness) = (Array2::zeros((height, width)), Array2::zeros((height, width)));
+        let mut ridges = Array2::<Across>::default((height, width));
         let rows = strength
-            .values
+            .values_mut()
             .par_chunks_mut(width)
-            .zip(plainness.values.par_chunks_mut(width))
-            .zip(ridges.values.par_chunks_mut(width));
+            .zip(plainness.values_mut().par_chunks_mut(width))
+            .zip(ridges.values_mut().par_chunks_mut(width));
         let scratch = || [(); 3].map(|()| vec![Across::default(); inner]);
         rows.enumerate().take(height - 1).skip(1).for_each_init(
             scratch,
@@ -59,7 +60,7 @@ impl Edges {
                     .for_each(|(channel, tensor)| gradient_row(channel, pixels, y, tensor));
                 let start = y * width + 1;
                 let outputs = strength[1..].iter_mut().zip(&mut plainness[1..]).zip(&mut ridges[1..]);
-                let inputs = tensors[0].iter().zip(&tensors[1]).zip(&tensors[2]).zip(&near_novelty.values[start..]);
+                let inputs = tensors[0].iter().zip(&tensors[1]).zip(&tensors[2]).zip(&near_novelty.values()[start..]);
                 for (((strength, plainness), ridge), (((along, second), third), &novelty)) in outputs.zip(inputs) {
                     let (muting, plain) = grain.judge(*along);
                     let novelty = f32::from(novelty) / 255.0;
@@ -73,7 +74,9 @@ impl Edges {
         );
         let half = grain.noise;
         let peak = strength.spread(|a, b| if a > b { a } else { b });
-        for (ridge, (&strength, &peak)) in ridges.values.iter_mut().zip(strength.values.iter().zip(&peak.values)) {
+        for (ridge, (&strength, &peak)) in
+            ridges.values_mut().iter_mut().zip(strength.values().iter().zip(peak.values()))
+        {
             let height = strength * peak / (peak * peak + half * half);
             ridge.0 = ridge.0.map(|term| term * height);
         }
@@ -83,16 +86,15 @@ impl Edges {
     /// From 0 to 1: whether an edge runs through a point as `model` does. `None` outside the picture.
     #[inline]
     pub fn agreement(&self, x: f32, y: f32, model: Across) -> Option<f32> {
-        let plane = &self.ridges;
+        let (height, width) = self.ridges.dim();
         let (column, row) = (x as i32 as usize, y as i32 as usize);
-        if x < 0.0 || y < 0.0 || column >= plane.width - 1 || row >= plane.height - 1 {
+        if x < 0.0 || y < 0.0 || column >= width - 1 || row >= height - 1 {
             return None;
         }
         let (right, down) = (x - column as i32 as f32, y - row as i32 as f32);
-        let square = &plane.values[row * plane.width + column..][..plane.width + 2];
+        let at = |y: usize, x: usize| self.ridges[[y, x]].0;
         let mix = |a: [f32; 2], b: [f32; 2], share: f32| [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share];
-        let (upper, lower) =
-            (mix(square[0].0, square[1].0, right), mix(square[plane.width].0, square[plane.width + 1].0, right));
+        let [upper, lower] = [row, row + 1].map(|y| mix(at(y, column), at(y, column + 1), right));
         Some(Across(mix(upper, lower, down)).agreement(model))
     }
 }

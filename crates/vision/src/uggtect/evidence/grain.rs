@@ -4,10 +4,11 @@
 use std::f32::consts::TAU;
 
 use nalgebra::{Matrix3, Vector3};
+use ndarray::Array2;
 
 use super::backdrop::rim;
 use super::edges::Across;
-use super::plane::Plane;
+use super::raster::Raster;
 use crate::numbers::{quantile, ramp};
 
 /// Grey levels a pixel, at mid brightness, at which an edge is half believed.
@@ -53,9 +54,10 @@ fn tensor([above, level, below]: [[f32; 3]; 3], exposure: f32) -> Across {
 }
 
 /// Fills `tensors` for row `y` of a channel, less its first and last pixel.
-pub fn gradient_row(channel: &Plane<f32>, pixels: &Plane<[u8; 3]>, y: usize, tensors: &mut [Across]) {
+pub fn gradient_row(channel: &Array2<f32>, pixels: &Array2<[u8; 3]>, y: usize, tensors: &mut [Across]) {
     let count = tensors.len();
-    let (rows, pixels) = ([y - 1, y, y + 1].map(|y| &channel.row(y)[..count + 2]), &pixels.row(y)[1..=count]);
+    let (rows, pixels) =
+        ([y - 1, y, y + 1].map(|y| &channel.row_values(y)[..count + 2]), &pixels.row_values(y)[1..=count]);
     for x in 0..count {
         tensors[x] = tensor(rows.map(|row| [row[x], row[x + 1], row[x + 2]]), exposure(pixels[x]));
     }
@@ -87,12 +89,12 @@ fn strengths_by_direction(tensors: &[Across]) -> [f32; DIRECTIONS] {
 
 impl Grain {
     /// Also gives the picture as three channels, of which the first is the pattern's axis of colour.
-    pub fn of(pixels: &Plane<[u8; 3]>) -> (Self, [Plane<f32>; 3]) {
-        let points: Vec<_> = rim(pixels.width - 2, pixels.height - 2, SAMPLES).map(|(at, _)| at).collect();
-        let colour = |x: usize, y: usize| opponent(pixels[(x, y)].map(f32::from));
+    pub fn of(pixels: &Array2<[u8; 3]>) -> (Self, [Array2<f32>; 3]) {
+        let points: Vec<_> = rim(pixels.ncols() - 2, pixels.nrows() - 2, SAMPLES).map(|(at, _)| at).collect();
+        let colour = |x: usize, y: usize| opponent(pixels[[y, x]].map(f32::from));
         let changes = points
             .iter()
-            .flat_map(|&(x, y)| [colour(x + 2, y + 1) - colour(x, y + 1), colour(x + 1, y + 2) - colour(x + 1, y)]);
+            .flat_map(|&[y, x]| [colour(x + 2, y + 1) - colour(x, y + 1), colour(x + 1, y + 2) - colour(x + 1, y)]);
         let scatter: Matrix3<f32> = changes.map(|change| change * change.transpose() / (change.norm() + 4.0)).sum();
         let axes =
             (scatter + Matrix3::from_diagonal(&Vector3::x())).svd(true, false).u.unwrap_or_else(Matrix3::identity);
@@ -102,11 +104,11 @@ impl Grain {
             pixels.map(|pixel| b * f32::from(pixel[0]) + g * f32::from(pixel[1]) + r * f32::from(pixel[2]))
         });
 
-        let tensors = |channel: &Plane<f32>| -> Vec<Across> {
-            let at = |&(x, y): &(usize, usize)| {
+        let tensors = |channel: &Array2<f32>| -> Vec<Across> {
+            let at = |&[y, x]: &[usize; 2]| {
                 tensor(
-                    [0, 1, 2].map(|down| [0, 1, 2].map(|right| channel[(x + right, y + down)])),
-                    exposure(pixels[(x + 1, y + 1)]),
+                    [0, 1, 2].map(|down| [0, 1, 2].map(|right| channel[[y + down, x + right]])),
+                    exposure(pixels[[y + 1, x + 1]]),
                 )
             };
             points.iter().map(at).collect()

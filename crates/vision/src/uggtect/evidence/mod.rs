@@ -7,14 +7,15 @@ mod colours;
 mod edges;
 mod grain;
 mod paint;
-mod plane;
+mod raster;
 
+use ndarray::Array2;
 use rayon::prelude::*;
 
 pub use colours::Palette;
 pub use edges::{Across, Edges};
 pub use paint::{Light, Paint, Tone};
-pub use plane::Plane;
+pub use raster::Raster;
 
 use super::kit::Kit;
 use grain::Grain;
@@ -38,15 +39,15 @@ const PLAIN_PIXEL: f32 = 0.034;
 /// The evidence for one paint.
 pub struct Layer {
     /// From 0 to 255: whether the pixel may be this paint.
-    pub own: Plane<u8>,
+    pub own: Array2<u8>,
     /// What each pixel adds to the score of a part that covers it.
-    pub gain: Plane<f32>,
-    /// `gain` summed along each row, with a leading zero.
-    sums: Plane<f32>,
+    pub gain: Array2<f32>,
+    /// `gain` summed along each row, with a leading zero. A silhouette is a span in each row, so no integral image is needed.
+    sums: Array2<f32>,
 }
 
 pub struct Evidence {
-    pub pixels: Plane<[u8; 3]>,
+    pub pixels: Array2<[u8; 3]>,
     pub palette: Palette,
     pub edges: Edges,
     /// One for each of the kit's paints.
@@ -55,7 +56,7 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub fn gather(pixels: Plane<[u8; 3]>, kit: &Kit) -> Self {
+    pub fn gather(pixels: Array2<[u8; 3]>, kit: &Kit) -> Self {
         let (palette, grain) = rayon::join(|| Palette::of(&pixels), || Grain::of(&pixels));
         let novelty: Vec<_> = palette.novelty.iter().map(|novelty| (novelty * 255.0) as u8).collect();
         let edges = Edges::find(&pixels, grain, &palette.plane(&novelty));
@@ -94,12 +95,13 @@ impl Evidence {
             })
             .unzip();
         let mut gain = self.edges.plainness.clone();
-        for (gain, &colour) in gain.values.iter_mut().zip(&self.palette.indices.values) {
+        for (gain, &colour) in gain.values_mut().iter_mut().zip(self.palette.indices.values()) {
             let [by_colour, if_plain] = gains[colour as usize];
             *gain = by_colour + if_plain * *gain;
         }
-        let mut sums = Plane::new(gain.width + 1, gain.height);
-        for (sums, gains) in sums.values.chunks_exact_mut(gain.width + 1).zip(gain.values.chunks_exact(gain.width)) {
+        let mut sums = Array2::zeros((gain.nrows(), gain.ncols() + 1));
+        let width = gain.ncols();
+        for (sums, gains) in sums.values_mut().chunks_exact_mut(width + 1).zip(gain.values().chunks_exact(width)) {
             let mut sum = 0.0;
             for (slot, gain) in sums[1..].iter_mut().zip(gains) {
                 sum += gain;
@@ -113,9 +115,9 @@ impl Evidence {
 impl Layer {
     /// The gain of row `y` between two columns, which may be fractions or lie outside the picture.
     pub fn span_gain(&self, y: usize, [left, right]: [f32; 2]) -> f32 {
-        let sums = self.sums.row(y);
+        let sums = self.sums.row_values(y);
         let up_to = |x: f32| {
-            let x = (x + 0.5).clamp(0.0, self.gain.width as f32 - 1e-3);
+            let x = (x + 0.5).clamp(0.0, self.gain.ncols() as f32 - 1e-3);
             let column = x as i32;
             let (before, after) = (sums[column as usize], sums[column as usize + 1]);
             before + (after - before) * (x - column as f32)

@@ -3,10 +3,11 @@
 use std::f32::consts::PI;
 
 use nalgebra::Vector2;
+use ndarray::Array2;
 
 use super::Fit;
 use super::sprite::Sprite;
-use crate::uggtect::evidence::{Across, Plane};
+use crate::uggtect::evidence::{Across, Raster};
 
 /// Directions of edge that are told apart.
 pub const DIRECTIONS: usize = 8;
@@ -21,7 +22,7 @@ const LINE_COST: f32 = 0.34;
 pub struct CoarseEdges {
     cell: usize,
     /// From 0 to 255 for each direction.
-    directions: Vec<Plane<u8>>,
+    directions: Vec<Array2<u8>>,
 }
 
 /// Planes of one size, margins included, one after another: the colour's row sums, then each direction.
@@ -32,7 +33,7 @@ pub struct Leftover {
     pub stride: usize,
     pub plane_length: usize,
     /// Score that each cell could add to a part over it. It has no margin.
-    pub promise: Plane<f32>,
+    pub promise: Array2<f32>,
 }
 
 /// Which of the directions an edge runs in, as a fraction.
@@ -56,11 +57,7 @@ impl CoarseEdges {
             // A template is a cell or so off, in size if not in place.
             let near = near.pooled(cell / 2, u8::max);
             let mut spread = near.spread(u8::max);
-            spread
-                .values
-                .iter_mut()
-                .zip(&near.values)
-                .for_each(|(spread, &near)| *spread = (*spread - *spread / 4).max(near));
+            spread.zip_mut_with(&near, |spread, &near| *spread = (*spread - *spread / 4).max(near));
             spread
         });
         Self { cell, directions: directions.collect() }
@@ -70,10 +67,10 @@ impl CoarseEdges {
 impl Leftover {
     pub fn of(fit: Fit, edges: &CoarseEdges, paint: usize, placed: &[&Sprite], colour_share: f32) -> Self {
         let (cell, layer) = (edges.cell, &fit.evidence.layers[paint]);
-        let (width, height) = (edges.directions[0].width, edges.directions[0].height);
+        let (width, height) = (edges.directions[0].ncols(), edges.directions[0].nrows());
         let mut gain = layer.gain.pooled(cell, |sum: f32, gain| sum + gain);
-        let mut covered = Plane::<bool>::new(width, height);
-        let mut taken = Plane::<u8>::new(width, height);
+        let mut covered = Array2::from_elem((height, width), false);
+        let mut taken = Array2::<u8>::zeros((height, width));
         let to_cell = |pixel: f32| (pixel + 0.5) / cell as f32;
         for sprite in placed {
             // A new part may lie behind this one, or in front if it suits the pixels better.
@@ -81,15 +78,15 @@ impl Leftover {
             for y in 0..height {
                 let [left, right] = sprite.silhouette.span((y * cell + cell / 2) as i32);
                 for x in (to_cell(left) + 0.5) as usize..((to_cell(right) + 0.5) as usize).min(width) {
-                    let theirs = rival[(x * cell + cell / 2, y * cell + cell / 2)] * (cell * cell) as f32;
-                    gain[(x, y)] = (gain[(x, y)] - theirs.max(0.0)).max(0.0);
-                    covered[(x, y)] = true;
+                    let theirs = rival[[y * cell + cell / 2, x * cell + cell / 2]] * (cell * cell) as f32;
+                    gain[[y, x]] = (gain[[y, x]] - theirs.max(0.0)).max(0.0);
+                    covered[[y, x]] = true;
                 }
             }
             for sample in &sprite.samples {
                 let (x, y) = (to_cell(sample.pixel.x) as usize, to_cell(sample.pixel.y) as usize);
                 if x < width && y < height && sample.agreement > 0.2 {
-                    taken[(x, y)] |= 0b111u8.rotate_left(direction_of(sample.across).round() as u32 + 7);
+                    taken[[y, x]] |= 0b111u8.rotate_left(direction_of(sample.across).round() as u32 + 7);
                 }
             }
         }
@@ -108,13 +105,14 @@ impl Leftover {
             let start = (y + MARGIN) * stride + MARGIN;
             let mut sum = 0.0;
             for (x, slot) in values[start + 1..start + stride - MARGIN].iter_mut().enumerate() {
-                sum += gain.row(y).get(x).unwrap_or(&0.0) * UNIT;
+                sum += gain.row_values(y).get(x).unwrap_or(&0.0) * UNIT;
                 *slot = sum as i32 as i16;
             }
-            let (own, taken, covered) = (own.row(y), taken.row(y), covered.row(y));
-            let promise = &mut promise.values[y * width..][..width];
+            let (own, taken, covered) = (own.row_values(y), taken.row_values(y), covered.row_values(y));
+            let promise = &mut promise.values_mut()[y * width..][..width];
             for (direction, edges) in edges.directions.iter().enumerate() {
-                let (slots, edges) = (&mut values[(1 + direction) * plane_length + start..][..width], edges.row(y));
+                let (slots, edges) =
+                    (&mut values[(1 + direction) * plane_length + start..][..width], edges.row_values(y));
                 for x in 0..width {
                     let free = u16::from(taken[x] & (1 << direction) == 0);
                     let edge = (((u16::from(edges[x]) * u16::from(own[x]).min(170) / 170) * free * full) >> 8) as i16;

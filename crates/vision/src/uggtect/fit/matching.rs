@@ -7,7 +7,7 @@ use super::scene::Layout;
 use super::silhouette::Silhouette;
 use super::sprite::SHARED_EDGE;
 use super::{Fit, Pinhole};
-use crate::uggtect::evidence::Across;
+use crate::uggtect::evidence::{Across, Raster};
 
 /// Pixels between the lines along which edges are looked for.
 const LINE_SPACING: f32 = 5.0;
@@ -48,7 +48,7 @@ pub fn matches(fit: Fit, camera: &Pinhole, piece: &Piece, in_front: &[&Silhouett
             let mut owned = [0.0; 2 * (MOST_REACH + BESIDE) + 1];
             for (step, owned) in owned.iter_mut().enumerate().take(2 * (reach + BESIDE) + 1) {
                 let at = pixel + line.normal * (step as f32 - (reach + BESIDE) as f32);
-                *owned = f32::from(own.at(at.x, at.y)) / 255.0;
+                *owned = f32::from(own.nearest(at.x, at.y)) / 255.0;
             }
             let (mut ridges, mut best) = ([0.0; 2 * MOST_REACH + 1], (LEAST_STRENGTH, None));
             for step in 0..=2 * reach {

@@ -1,6 +1,7 @@
 //! Slides the picture of a part, at each of its attitudes, over what is left to explain.
 
 use nalgebra::{Point2, Point3, UnitQuaternion, Vector2, Vector3};
+use ndarray::Array2;
 use tableref_referee::uggtect::Pose;
 
 use super::leftover::{DIRECTIONS, Leftover, MARGIN, UNIT, direction_of};
@@ -9,7 +10,7 @@ use super::pinhole::NEAREST_MM;
 use super::silhouette::Silhouette;
 
 use super::{Fit, Pinhole};
-use crate::uggtect::evidence::{Across, Plane};
+use crate::uggtect::evidence::{Across, Raster};
 
 /// Cells on the side of a tile, which is scored at once and shares one perspective.
 const TILE: usize = 16;
@@ -134,18 +135,19 @@ fn promising_tiles(
     let blocks = leftover.promise.pooled(BLOCK, |sum: f32, promise| sum + promise);
     let (reach, each) = ((radius * 2 / 3).div_ceil(BLOCK), TILE / BLOCK);
     let around = |x: usize, y: usize| -> f32 {
-        let columns = x.saturating_sub(reach)..(x + reach + 1).min(blocks.width);
-        (y.saturating_sub(reach)..(y + reach + 1).min(blocks.height))
-            .map(|y| blocks.row(y)[columns.clone()].iter().sum::<f32>())
+        let columns = x.saturating_sub(reach)..(x + reach + 1).min(blocks.ncols());
+        (y.saturating_sub(reach)..(y + reach + 1).min(blocks.nrows()))
+            .map(|y| blocks.row_values(y)[columns.clone()].iter().sum::<f32>())
             .sum()
     };
-    let best_around =
-        Plane::from_fn(blocks.width.next_multiple_of(each), blocks.height.next_multiple_of(each), |x, y| {
-            if x < blocks.width && y < blocks.height && is_near(x * BLOCK, y * BLOCK) { around(x, y) } else { 0.0 }
-        });
+    let best_around = Array2::from_shape_fn(
+        (blocks.nrows().next_multiple_of(each), blocks.ncols().next_multiple_of(each)),
+        |(y, x)| {
+            if x < blocks.ncols() && y < blocks.nrows() && is_near(x * BLOCK, y * BLOCK) { around(x, y) } else { 0.0 }
+        },
+    );
     let best = best_around.pooled(each, f32::max);
-    let mut tiles: Vec<_> =
-        (0..best.values.len()).map(|at| (best.values[at], at % best.width * TILE, at / best.width * TILE)).collect();
+    let mut tiles: Vec<_> = best.indexed_iter().map(|((y, x), &promise)| (promise, x * TILE, y * TILE)).collect();
     tiles.sort_by(|a, b| b.0.total_cmp(&a.0));
     let least = tiles.first().map_or(0.0, |best| best.0 * LEAST_PROMISE[1]).max(LEAST_PROMISE[0]);
     tiles.into_iter().take(most).filter(|tile| tile.0 >= least).map(|(_, x, y)| (x, y)).collect()

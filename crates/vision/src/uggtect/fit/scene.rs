@@ -73,17 +73,18 @@ impl Layout {
         self.fronts[index].iter().map(|&front| &self.sprites[front].silhouette).collect()
     }
 
-    /// The pixels of one piece that show, less those that blur mixes with its surroundings.
-    pub fn inner_pixels(&self, fit: Fit, index: usize) -> Vec<(usize, usize)> {
+    /// The pixels of one piece that show, as `[y, x]`, less those that blur mixes with its surroundings.
+    pub fn inner_pixels(&self, fit: Fit, index: usize) -> Vec<[usize; 2]> {
         let (silhouette, in_front, picture) =
             (&self.sprites[index].silhouette, self.in_front_of(index), &fit.evidence.pixels);
         let mut pixels = Vec::new();
-        for (row, [left, right]) in silhouette.rows().filter(|(row, _)| (*row as usize) < picture.height) {
+        for (row, [left, right]) in silhouette.rows().filter(|(row, _)| (*row as usize) < picture.nrows()) {
             let (above, below) = (silhouette.span(row - 2), silhouette.span(row + 2));
             let (left, right) = ((left + 2.0).max(above[0]).max(below[0]), (right - 1.0).min(above[1]).min(below[1]));
             let shows = |&x: &usize| !in_front.iter().any(|cover| cover.holds([x as f32, row as f32].into(), 2.0));
-            pixels
-                .extend((left as usize..(right as usize).min(picture.width)).filter(shows).map(|x| (x, row as usize)));
+            pixels.extend(
+                (left as usize..(right as usize).min(picture.ncols())).filter(shows).map(|x| [row as usize, x]),
+            );
         }
         pixels
     }

@@ -6,7 +6,7 @@ use super::piece::Piece;
 use super::silhouette::Silhouette;
 use super::{Fit, Pinhole};
 use crate::numbers::ramp;
-use crate::uggtect::evidence::Across;
+use crate::uggtect::evidence::{Across, Raster};
 
 /// Pixels between the points at which a line is checked.
 const SAMPLE_SPACING: f32 = 2.5;
@@ -59,7 +59,7 @@ impl Sprite {
                 let agreement = fit.evidence.edges.agreement(pixel.x, pixel.y, across)?;
                 if line.outer {
                     let inside = pixel - line.normal * 2.0;
-                    let weight = length * f32::from(own.at(inside.x, inside.y));
+                    let weight = length * f32::from(own.nearest(inside.x, inside.y));
                     (bounded, painted) = (bounded + weight * agreement, painted + weight);
                 }
                 Some(Sample { pixel, across, outer: line.outer, length, agreement })
@@ -83,7 +83,7 @@ impl Sprite {
     pub fn loss_behind(&self, fit: Fit, other: &Self) -> f32 {
         let (layer, cover) = (fit.layer(&self.piece), &other.silhouette);
         let overlaps =
-            self.silhouette.rows().filter(|(row, _)| (*row as usize) < layer.gain.height).map(|(row, span)| {
+            self.silhouette.rows().filter(|(row, _)| (*row as usize) < layer.gain.nrows()).map(|(row, span)| {
                 let [left, right] = cover.span(row);
                 (row as usize, [left.max(span[0]), right.min(span[1])])
             });
@@ -109,7 +109,7 @@ impl Sprite {
     fn colour_score(&self, fit: Fit, in_front: &[&Silhouette]) -> f32 {
         let (layer, mut score) = (fit.layer(&self.piece), 0.0);
         self.silhouette.for_each_visible(in_front, |row, span| {
-            if (row as usize) < layer.gain.height {
+            if (row as usize) < layer.gain.nrows() {
                 score += layer.span_gain(row as usize, span);
             }
         });

@@ -1,10 +1,10 @@
 //! Where and when the picture last changed, on a thumbnail that ignores drifting light.
 
 use nalgebra::Point2;
+use ndarray::Array2;
 
 use crate::Image;
 use crate::numbers::quantile;
-use crate::uggtect::evidence::Plane;
 
 /// Cells on the thumbnail's longer side. A part is two to four across.
 const SIDE: usize = 200;
@@ -35,7 +35,7 @@ pub struct Region {
 
 #[derive(Default)]
 pub struct Motion {
-    cells: Option<Plane<Cell>>,
+    cells: Option<Array2<Cell>>,
     colours: Vec<Colour>,
     /// Pixels on the side of a cell.
     step: usize,
@@ -57,19 +57,19 @@ impl Motion {
         self.step = picture.width().max(picture.height()).div_ceil(SIDE).max(1);
         let (width, height) = (picture.width() / self.step, picture.height() / self.step);
         self.sample(picture, width, height);
-        let Some(cells) = self.cells.as_mut().filter(|cells| (cells.width, cells.height) == (width, height)) else {
+        let Some(cells) = self.cells.as_mut().filter(|cells| cells.dim() == (height, width)) else {
             let fresh = self.colours.iter().map(|&settled| Cell { settled, changed_at: time, studied: [-1e3; 3] });
-            self.cells = Some(Plane { width, height, values: fresh.collect() });
+            self.cells = Array2::from_shape_vec((height, width), fresh.collect()).ok();
             return false;
         };
         // Most of the picture is table, so the median ratio is the change of light.
         let gain: Colour = std::array::from_fn(|channel| {
-            let pairs = self.colours.iter().zip(&cells.values).step_by(23);
+            let pairs = self.colours.iter().zip(cells.iter()).step_by(23);
             quantile(pairs.map(|(now, cell)| (now[channel] + 1.0) / (cell.settled[channel] + 1.0)), 0.5)
         });
         let relit = |colour: Colour| [0, 1, 2].map(|channel| (colour[channel] * gain[channel]).min(255.0));
         let (mut edges, mut moved_edges, mut left) = (0, 0, None);
-        for (cell, &now) in cells.values.iter_mut().zip(&self.colours) {
+        for (cell, &now) in cells.iter_mut().zip(&self.colours) {
             (cell.settled, cell.studied) = (relit(cell.settled), relit(cell.studied));
             let has_changed = differ(cell.settled, now);
             if let Some((_, left_changed)) =
@@ -102,14 +102,13 @@ impl Motion {
         }
     }
 
-    fn pixel(&self, index: usize, width: usize) -> Point2<f64> {
-        Point2::new((index % width) as f64 + 0.5, (index / width) as f64 + 0.5) * self.step as f64
+    fn pixel(&self, (y, x): (usize, usize)) -> Point2<f64> {
+        Point2::new(x as f64 + 0.5, y as f64 + 0.5) * self.step as f64
     }
 
     fn within<'a>(&'a self, region: &'a Region) -> impl Iterator<Item = (Point2<f64>, &'a Cell)> {
-        let all = self.cells.iter().flat_map(|cells| {
-            cells.values.iter().enumerate().map(|(index, cell)| (self.pixel(index, cells.width), cell))
-        });
+        let all =
+            self.cells.iter().flat_map(|cells| cells.indexed_iter().map(|(index, cell)| (self.pixel(index), cell)));
         all.filter(|(pixel, _)| region.holds(pixel))
     }
 
@@ -131,8 +130,8 @@ impl Motion {
 
     pub fn mark_studied(&mut self, is_studied: impl Fn(&Point2<f64>) -> bool) {
         let Some(mut cells) = self.cells.take() else { return };
-        for (index, cell) in cells.values.iter_mut().enumerate() {
-            if is_studied(&self.pixel(index, cells.width)) {
+        for (index, cell) in cells.indexed_iter_mut() {
+            if is_studied(&self.pixel(index)) {
                 cell.studied = cell.settled;
             }
         }
