@@ -190,6 +190,14 @@ fn a_time_lapse_is_named() {
 }
 
 #[test]
+fn a_video_that_was_sped_up_is_named_by_its_motion() {
+    let scratch = Scratch::new();
+    let video = scratch.convert(&fixture("demo/ubongo.mp4"), &format!("-vf setpts=PTS/10,fps=30 {H264}"), "fast.mp4");
+    let run = tableref(["replay", "ubongo", &video]);
+    assert!(run.stdout.contains("as in a time-lapse"), "{run:?}");
+}
+
+#[test]
 fn colours_are_those_that_the_file_states() {
     let scratch = Scratch::new();
     let colour = |options: &str, name: &str| {

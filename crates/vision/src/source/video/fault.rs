@@ -21,7 +21,7 @@ pub enum VideoFault {
     },
     /// The frames were taken too far apart to follow a game.
     TimeLapse {
-        /// At the table, where the file tells.
+        /// At the table. `None` where only the motion in the pictures tells.
         seconds_per_frame: Option<f64>,
     },
 }
@@ -45,7 +45,7 @@ impl fmt::Display for VideoFault {
             Self::TimeLapse { seconds_per_frame } => {
                 match seconds_per_frame {
                     Some(seconds) => write!(formatter, "This is a time-lapse, with one frame in {seconds:.1} s")?,
-                    None => write!(formatter, "This looks like a time-lapse")?,
+                    None => write!(formatter, "Things move as fast as in a time-lapse")?,
                 }
                 write!(formatter, ", so calls may be missing. Record at normal speed, with 10 frames a second or more.")
             }

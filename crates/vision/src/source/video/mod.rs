@@ -2,6 +2,7 @@
 
 mod fault;
 mod header;
+mod pace;
 mod timeline;
 
 use std::fs::File;
@@ -13,6 +14,7 @@ use ffmpeg_next::{Dictionary, format};
 
 pub use self::fault::VideoFault;
 use self::header::Header;
+use self::pace::Pace;
 use self::timeline::{SAME_TIME, Timeline};
 use super::FrameSource;
 use super::ffmpeg::{self, Converter, DecodedFrame, Decoder};
@@ -31,6 +33,7 @@ pub struct Video {
     decoder: Decoder,
     header: Header,
     timeline: Timeline,
+    pace: Pace,
     size: [usize; 2],
     frame: DecodedFrame,
     converter: Converter,
@@ -58,6 +61,7 @@ impl Video {
             decoder,
             header,
             timeline,
+            pace: Pace::default(),
             size: frame.display_size(),
             frame,
             converter: Converter::default(),
@@ -107,6 +111,8 @@ impl Video {
             |capture_rate: &f64| *capture_rate > 0.0 && self.header.rate / capture_rate >= MIN_TIME_LAPSE_SPEED;
         if let Some(rate) = self.header.capture_rate.filter(is_sped_up) {
             faults.push(VideoFault::TimeLapse { seconds_per_frame: Some(1.0 / rate) });
+        } else if self.pace.is_sped_up() {
+            faults.push(VideoFault::TimeLapse { seconds_per_frame: None });
         }
         faults
     }
@@ -159,6 +165,7 @@ impl FrameSource for Video {
         if !self.is_converted {
             self.converter.convert(&self.frame, self.size, &mut self.image)?;
             self.is_converted = true;
+            self.pace.add(self.timeline.time(), &self.image);
         }
         Ok(&self.image)
     }
