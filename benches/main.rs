@@ -7,6 +7,8 @@
 mod camera;
 #[cfg(target_os = "linux")]
 mod live;
+#[cfg(target_os = "linux")]
+mod long_log;
 mod measure;
 #[path = "../tests/e2e/media.rs"]
 mod media;
@@ -37,6 +39,8 @@ const SECTIONS: &[(&str, Section)] = &[
     ("live", live::four_boards),
     #[cfg(target_os = "linux")]
     ("call", live::delay_of_a_call),
+    #[cfg(target_os = "linux")]
+    ("undo", long_log::undo),
 ];
 
 fn main() -> ExitCode {

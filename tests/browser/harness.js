@@ -11,11 +11,13 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 /** @typedef {import("node:test").TestContext} Test */
+/** @typedef {import("playwright-core").Page} Page */
+/** @typedef {import("playwright-core").Locator} Locator */
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const PROGRAM = process.env.TABLEREF ?? join(ROOT, "target/release/tableref");
 /** Videos play in real time, and a loaded machine is slow, so waits are generous. They end as soon as they can. */
-const PATIENCE_MILLISECONDS = 400_000;
+const PATIENCE_MILLISECONDS = Number(process.env.PATIENCE_SECONDS ?? 400) * 1000;
 export const LAPTOP = { width: 1366, height: 768 };
 export const PHONE = { width: 390, height: 844 };
 
@@ -114,7 +116,7 @@ export async function openPage(test, address, viewport = LAPTOP) {
 /**
  * With `SCREENSHOTS=FOLDER`, saves the screen as it is at laptop and at phone size. It always checks that nothing
  * sticks out sideways.
- * @param {import("playwright-core").Page} page
+ * @param {Page} page
  * @param {string} name
  */
 export async function checkScreen(page, name) {
@@ -132,18 +134,52 @@ export async function checkScreen(page, name) {
   await page.setViewportSize(own);
 }
 
+/** Longer than the gap within which the page takes two presses for a double tap. */
+const DELIBERATE_MILLISECONDS = 650;
+/** @type {WeakMap<Page, {time: number, key?: string, x: number, y: number}>} */
+const lastPresses = new WeakMap();
+
 /**
- * @param {import("playwright-core").Page | import("playwright-core").Locator} within
- * @param {string} name
+ * Waits as a person would who presses in the same place again, and means something else by it.
+ * @param {Page} page
+ * @param {{key?: string, x: number, y: number}} next
+ * @param {() => Promise<void>} act
  */
-export const press = (within, name) => within.getByRole("button", { name, exact: true }).click();
+async function deliberately(page, next, act) {
+  const last = lastPresses.get(page);
+  if (last && last.key === next.key && Math.hypot(last.x - next.x, last.y - next.y) < 100)
+    await page.waitForTimeout(Math.max(0, last.time + DELIBERATE_MILLISECONDS - Date.now()));
+  await act();
+  lastPresses.set(page, { ...next, time: Date.now() });
+}
+
+/** @param {Locator} control */
+export async function middleOf(control) {
+  await control.click({ trial: true });
+  return control.evaluate((element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return { x: x + width / 2, y: y + height / 2 };
+  });
+}
+
+/** @param {Locator} control */
+export const tap = async (control) => deliberately(control.page(), await middleOf(control), () => control.click());
+
+/** @type {(within: Page | Locator, name: string) => Promise<void>} */
+export const press = (within, name) => tap(within.getByRole("button", { name, exact: true }));
+
+/** @type {(within: Page | Locator, name: string) => Promise<void>} */
+export const follow = (within, name) => tap(within.getByRole("link", { name }));
+
+/** @type {(page: Page, key: string) => Promise<void>} */
+export const pressKey = (page, key) => deliberately(page, { key, x: 0, y: 0 }, () => page.keyboard.press(key));
 
 /** A webcam's number that no computer has. */
 export const NO_CAMERA = ["--source", "9999"];
 
 /**
  * Waits until the page shows these scores, and fails with what it shows instead.
- * @param {import("playwright-core").Page} page
+ * @param {Page} page
  * @param {string[]} scores
  */
 export async function expectScores(page, scores) {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { checkScreen, fixture, NO_CAMERA, openPage, press, startReferee } from "./harness.js";
+import { checkScreen, fixture, NO_CAMERA, openPage, press, startReferee, tap } from "./harness.js";
 
 test("a dispute in each game is settled from a photo", async (t) => {
   const referee = await startReferee(t, NO_CAMERA);
@@ -17,7 +17,14 @@ test("a dispute in each game is settled from a photo", async (t) => {
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Save the picture").click()]);
   assert.equal(download.suggestedFilename(), "verdict-invalid.jpg");
 
-  await page.getByLabel("Ugg-Tect").click();
+  await files.nth(0).setInputFiles(fixture("ubongo/junior.valid.jpg"));
+  await page.getByText("The verdict will be here").waitFor();
+  await press(page, "Judge it");
+  await page.getByRole("heading", { name: "Right!" }).waitFor();
+  await press(page, "Remove junior.empty.jpg");
+  await page.getByText("The verdict will be here").waitFor();
+
+  await tap(page.getByLabel("Ugg-Tect"));
   await page.locator(".pickable").first().waitFor();
   await files.nth(0).setInputFiles(fixture("uggtect/phone.jpg"));
   await checkScreen(page, "dispute-uggtect-cards");

@@ -1,21 +1,32 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { checkScreen, expectScores, fixture, NO_CAMERA, openPage, press, startReferee } from "./harness.js";
+import {
+  checkScreen,
+  expectScores,
+  fixture,
+  follow,
+  NO_CAMERA,
+  openPage,
+  press,
+  pressKey,
+  startReferee,
+} from "./harness.js";
 
 test("a game of Ubongo from a video, to its winner and its review", async (t) => {
   const referee = await startReferee(t, ["--source", fixture("demo/ubongo.mp4")]);
   const page = await openPage(t, referee.address);
   await page.getByRole("link", { name: "Ubongo" }).waitFor();
   await checkScreen(page, "home");
-  await page.getByRole("link", { name: "Ubongo" }).click();
+  await follow(page, "Ubongo");
   await page.getByRole("textbox", { name: "Lion" }).fill("<b>Zoë</b>");
   await page.getByRole("textbox", { name: "Elephant" }).fill("Max");
+  assert.equal(await page.getByLabel("Seconds in the hourglass").inputValue(), "45");
   await page.getByLabel("Seconds in the hourglass").fill("15");
   await checkScreen(page, "ubongo-set-up");
   await press(page, "Let's play");
 
   await page.locator(".finished").waitFor();
-  await page.keyboard.press("p");
+  await pressKey(page, "p");
   await page.getByText("Paused").waitFor();
   await expectScores(page, ["0", "2"]);
   assert.ok(page.spoken.includes("Ubongo! Max"), String(page.spoken));
@@ -30,7 +41,7 @@ test("a game of Ubongo from a video, to its winner and its review", async (t) =>
   await expectScores(page, ["0", "0"]);
   await checkScreen(page, "calls");
   await page.keyboard.press("Escape");
-  await press(page, "Undo");
+  await press(page, "Undo striking Max");
   await page.reload();
   await expectScores(page, ["0", "2"]);
 
@@ -59,10 +70,10 @@ test("a game of Ubongo from a video, to its winner and its review", async (t) =>
   await expectScores(page, ["10", "7"]);
   await checkScreen(page, "winner");
 
-  await page.getByRole("navigation").getByRole("link", { name: "Review" }).click();
+  await follow(page.getByRole("navigation"), "Review");
   await page.locator(".saved-game").waitFor();
   await checkScreen(page, "games");
-  await page.locator(".saved-game").getByRole("link", { name: "Review" }).click();
+  await follow(page.locator(".saved-game"), "Review");
   await press(page, "Next call");
   await page.getByText(/^0:3\d of 2:/).waitFor();
   await page.getByAltText("The table at this moment").waitFor();
@@ -72,6 +83,11 @@ test("a game of Ubongo from a video, to its winner and its review", async (t) =>
   await press(page, "Add a call here");
   await press(page.getByRole("dialog"), "Max");
   await page.locator(".score-line .points", { hasText: "12" }).waitFor();
+
+  await press(page, "Delete this game");
+  await checkScreen(page, "delete");
+  await press(page, "Delete it");
+  await page.getByText("Each game that you play will be kept here.").waitFor();
 });
 
 test("a mixed game with no camera, by keyboard, through a kill", async (t) => {
@@ -105,9 +121,9 @@ test("a mixed game with no camera, by keyboard, through a kill", async (t) => {
   for (let round = 1; round <= 6; round++) {
     await page.getByRole("heading", { name: `Round ${round}` }).waitFor();
     await page.getByRole("button", { name: "Start" }).waitFor();
-    await page.keyboard.press("Space");
+    await pressKey(page, "Space");
     await page.getByRole("button", { name: "Time's up", disabled: false }).waitFor();
-    await page.keyboard.press("3");
+    await pressKey(page, "3");
     await expectScores(page, [`${3 * round - 3}`, "0", `${4 * round}`, "0"]);
     if (round === 2) {
       await referee.kill();
@@ -117,9 +133,10 @@ test("a mixed game with no camera, by keyboard, through a kill", async (t) => {
       await expectScores(page, ["3", "0", "8", "0"]);
       await checkScreen(page, "ubongo-four");
     }
-    await page.keyboard.press("1");
+    await pressKey(page, "1");
     await expectScores(page, [`${3 * round}`, "0", `${4 * round}`, "0"]);
-    await page.keyboard.press("Space");
+    await page.getByRole("button", { name: "Time's up", disabled: false }).waitFor();
+    await pressKey(page, "Space");
   }
   await page.getByRole("heading", { name: "Victory for Frog!" }).waitFor();
   for (const words of ["The die shows the snake.", "Go!", "Ubongo! Frog", "Time is up!"])

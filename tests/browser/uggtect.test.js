@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import test from "node:test";
-import { checkScreen, expectScores, fixture, NO_CAMERA, openPage, PHONE, press, startReferee } from "./harness.js";
+import { checkScreen, expectScores, fixture, NO_CAMERA, openPage, PHONE, press, startReferee, tap } from "./harness.js";
 
 test("a game of Ugg-Tect with no camera: secret cards, fouls, roles and the vote", async (t) => {
   const referee = await startReferee(t, [...NO_CAMERA, "--lan"]);
@@ -19,7 +19,7 @@ test("a game of Ugg-Tect with no camera: secret cards, fouls, roles and the vote
   await page.keyboard.press("Escape");
 
   await press(mammoths, "Change roles");
-  await page.getByRole("dialog").getByRole("button", { name: "Player 2" }).click();
+  await tap(page.getByRole("dialog").getByRole("button", { name: "Player 2" }));
   await mammoths.getByText("Player 2: ugg-tect").waitFor();
   await press(mammoths, "Draw a card");
   await mammoths.getByRole("button", { name: "Ugg-tect!" }).waitFor();
@@ -120,7 +120,7 @@ test("a printed card is claimed, recognised, judged and overruled", async (t) =>
   await press(page, "Overrule: it is right");
   await expectScores(page, ["6"]);
   assert.ok(
-    page.spoken.some((words) => words.startsWith("Not right: the")),
+    page.spoken.some((words) => words === "Not right. Minus one for Lions."),
     String(page.spoken),
   );
 });

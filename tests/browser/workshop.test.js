@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { checkScreen, fixture, NO_CAMERA, openPage, PHONE, press, startReferee } from "./harness.js";
+import { checkScreen, fixture, follow, NO_CAMERA, openPage, PHONE, press, startReferee, tap } from "./harness.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -16,9 +16,6 @@ const looksAt = (name) => [
   "--camera",
   fixture(`uggtect/${name}.camera.toml`),
 ];
-
-/** @type {(page: Page, name: string) => Promise<void>} */
-const follow = (page, name) => page.getByRole("link", { name }).click();
 
 /** @type {(page: Page, keys: string[]) => Promise<void>} */
 async function type(page, keys) {
@@ -54,7 +51,7 @@ async function verdict(page, card) {
   await press(page, "Use the table's camera");
   await page.locator(".thumbnails img").waitFor();
   await page.getByLabel("Its card").selectOption({ label: "Our box" });
-  await page.getByRole("img", { name: card }).click();
+  await tap(page.getByRole("img", { name: card }));
   await press(page, "Judge it");
   return page.locator("h2.verdict").textContent();
 }
@@ -161,6 +158,7 @@ test("a card taught with two keys gets the right verdict, and a phone photo of i
   assert.equal(await page.getByText("This looks like Card 1").count(), 1);
   await press(page, "Mend");
   await press(page, "Cancel");
+  await press(page, "Leave");
   await page.getByRole("heading", { name: "Card 2" }).waitFor();
   assert.equal(await verdict(page, "Card 1"), "Right!");
 });
@@ -180,4 +178,29 @@ test("the camera measures the parts, and a photo with no scale is refused", asyn
   await press(page, "Save the parts");
   await page.getByRole("heading", { name: "Your parts" }).waitFor();
   assert.match(readFileSync(join(referee.home, "parts.toml"), "utf8"), /paint = /);
+});
+
+test("nothing that was entered is lost unasked", async (t) => {
+  const referee = await startReferee(t, NO_CAMERA);
+  const page = await openPage(t, `${referee.address}#workshop`);
+  await startDeck(page);
+  await follow(page, "Enter in the editor");
+  await press(page, "yellow column");
+  for (const leave of [() => page.goBack(), () => follow(page, "Camera")]) {
+    await leave();
+    await press(page.getByRole("dialog", { name: "Leave without saving?" }), "Cancel");
+  }
+  await press(page, "Save for 3 points");
+  await page.getByRole("button", { name: "Card 1, 3 points" }).waitFor();
+  await page.goBack();
+  assert.doesNotMatch(page.url(), /edit/, "Back does not lead to the form that was saved");
+
+  await page.goto(`${referee.address}#workshop/parts`);
+  await tap(page.getByText("Play with other blocks"));
+  await press(page, "Remove red triangle");
+  await checkScreen(page, "workshop-remove-part");
+  await press(page, "Remove it");
+  await follow(page, "Back");
+  await press(page, "Leave");
+  await page.locator(".part-list").getByText("red triangle").waitFor();
 });

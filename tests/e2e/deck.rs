@@ -2,7 +2,11 @@
 
 use std::fs;
 
-use crate::program::tableref;
+use serde_json::json;
+
+use crate::media::Scratch;
+use crate::program::{fixture, tableref};
+use crate::referee::{NO_CAMERA, Referee, two_teams};
 
 const BLOCKS: &str = r#"
 part = [
@@ -50,4 +54,37 @@ fn a_file_that_is_no_deck_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let refused = tableref(["deck", "import", "Cargo.toml", "--out", &folder.path().display().to_string()]);
     assert!(refused.status == 2 && refused.stderr.contains("Cargo.toml: this is not a shared deck"), "{refused:?}");
+}
+
+#[test]
+fn force_moves_the_old_deck_aside_whole_and_mixes_nothing() {
+    let scratch = Scratch::new();
+    let [ours, sent] = ["ours", "sent.deck"].map(|name| scratch.path(name));
+    assert_eq!(tableref(["deck", "export", &fixture("demo/uggtect.deck"), "--out", &sent]).status, 0);
+    assert_eq!(tableref(["deck", "new", "--out", &ours]).status, 0);
+    assert_eq!(tableref(["deck", "import", &sent, "--out", &ours]).status, 2);
+    assert_eq!(tableref(["deck", "import", &sent, "--out", &ours, "--force"]).status, 0);
+    let count = |folder: &str| tableref(["deck", "print", &scratch.path(folder), "--json"]).json()["count"].take();
+    assert_eq!([count("ours"), count("ours/replaced")], [12, 24]);
+    assert_eq!(tableref(["deck", "new", "--out", &ours, "--force"]).status, 0);
+    assert_eq!([count("ours"), count("ours/replaced"), count("ours/replaced 2")], [24, 24, 12]);
+}
+
+#[test]
+fn a_card_that_would_fall_is_not_dealt_and_a_printed_deck_outlasts_new_sizes() {
+    let scratch = Scratch::new();
+    let referee = Referee::start(scratch.path("").as_ref(), &NO_CAMERA);
+    assert_eq!(referee.get("/api/workshop/deck/sheet").status, 200);
+    let mut parts = referee.get("/api/workshop/parts").json()["parts"].take();
+    parts[1]["size"][2] = 140.into();
+    referee.must_post("/api/workshop/parts", &parts);
+
+    let kept = referee.get("/api/workshop/deck?deck=Printed+deck").json();
+    let mut choices = two_teams();
+    choices["deck"] = json!({ "kind": "taught", "name": "Printed deck" });
+    referee.start_game("uggtect", choices);
+    let play = referee.game()["play"].take();
+    let (falling, dealt) = (kept["falling"].as_str().unwrap(), play["cards"].as_array().unwrap());
+    assert!(kept["cards"][23].is_object() && dealt.len() < 24 && play["left_out"] == falling);
+    assert!(dealt.iter().all(|card| !falling.contains(card["name"].as_str().unwrap())), "{falling}");
 }

@@ -1,38 +1,27 @@
-//! Nothing is lost: the log through a crash and a full disk, old logs, and judging a recording again.
+//! Nothing is lost: the log through a crash, an editor and a full disk, and logs of earlier versions.
 
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::program::{fixture, tableref};
-use crate::referee::{NO_CAMERA, Referee, two_teams};
-
-fn log_of(home: &Path, game: &Value) -> PathBuf {
-    home.join("games").join(game["id"].as_str().unwrap()).join("game.jsonl")
-}
-
-fn start_round_of_two(referee: &Referee) {
-    referee.start_game("ubongo", json!({ "players": [{ "name": "Zoë" }, { "name": "Max" }], "hourglass": 600 }));
-    referee.act(json!({ "action": "start-round" }));
-    referee.wait_until(|state| state["game"]["play"]["phase"]["name"] == "first-turn");
-}
+use crate::program::fixture;
+use crate::referee::{NO_CAMERA, Referee, log_of, two_teams};
 
 #[test]
 fn a_game_resumes_after_a_kill_that_tore_its_last_line() {
     let home = tempfile::tempdir().unwrap();
     let referee = Referee::start(home.path(), &NO_CAMERA);
-    start_round_of_two(&referee);
-    referee.act(json!({ "action": "award", "player": 1 }));
-    let log = log_of(home.path(), &referee.game());
+    referee.start_round_of_two();
+    referee.award(1);
+    let log = log_of(home.path(), &referee.id());
     drop(referee);
     fs::OpenOptions::new().append(true).open(&log).unwrap().write_all(br#"{"time":4.2,"event":"awa"#).unwrap();
 
     let referee = Referee::start(home.path(), &NO_CAMERA);
     assert_eq!([&referee.game()["scores"], &referee.game()["hold"]], [&json!([0, 2]), &json!("paused")]);
     // The clock has stood still since the first award, and the second must still come after it.
-    referee.act(json!({ "action": "award", "player": 0 }));
+    referee.award(0);
     drop(referee);
     assert_eq!(Referee::start(home.path(), &NO_CAMERA).game()["scores"], json!([1, 2]));
 }
@@ -45,12 +34,12 @@ fn a_full_disk_is_reported_and_the_game_goes_on() {
     let mut limited = std::process::Command::new("sh");
     limited.args(["-c", "trap '' XFSZ; ulimit -f 1; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_tableref")]);
     let referee = Referee::start_with(limited, home.path(), &NO_CAMERA);
-    start_round_of_two(&referee);
+    referee.start_round_of_two();
     for _ in 0..20 {
-        referee.act(json!({ "action": "award", "player": 0 }));
-        referee.act(json!({ "action": "undo" }));
+        referee.award(0);
+        referee.undo();
     }
-    referee.act(json!({ "action": "award", "player": 1 }));
+    referee.award(1);
     let game = referee.game();
     assert!(game["trouble"].as_str().unwrap().contains("not being saved"));
     assert_eq!(game["scores"], json!([0, 2]));
@@ -63,7 +52,7 @@ fn logs_of_version_1_open_with_their_scores() {
     let home = tempfile::tempdir().unwrap();
     let referee = Referee::start(home.path(), &NO_CAMERA);
     for (game, scores) in [("ubongo", json!([2, 6, 3])), ("uggtect", json!([7, -2]))] {
-        let log = log_of(home.path(), &json!({ "id": game }));
+        let log = log_of(home.path(), game);
         fs::create_dir_all(log.parent().unwrap()).unwrap();
         fs::copy(fixture(&format!("logs/{game}-1.jsonl")), log).unwrap();
         assert_eq!(referee.get(&format!("/api/games/{game}")).json()["scores"], scores);
@@ -71,52 +60,63 @@ fn logs_of_version_1_open_with_their_scores() {
 }
 
 #[test]
-fn replay_lists_the_calls_on_which_a_recording_and_its_log_differ() {
+fn a_log_of_version_1_is_played_on_and_opens_again() {
     let home = tempfile::tempdir().unwrap();
-    let referee = Referee::start(home.path(), &["--record", "--source", &fixture("demo/ubongo.mp4")]);
-    let players = json!([{ "name": "Zoë" }, { "name": "Max" }]);
-    referee.start_game("ubongo", json!({ "players": players, "hourglass": 15, "automatic": true }));
-    let call = referee.wait_until(|state| state["game"]["calls"][0].is_object())["game"]["calls"][0].take();
-    // What is recorded last is lost in a kill, so the call must be well behind.
-    referee
-        .wait_until(|state| state["game"]["play"]["round"] == 2 && state["game"]["play"]["phase"]["name"] != "ready");
-    referee.act(json!({ "action": "strike", "player": call["player"], "time": call["time"] }));
-    let log = log_of(home.path(), &referee.game());
+    let log = log_of(home.path(), "old");
+    fs::create_dir_all(log.parent().unwrap()).unwrap();
+    fs::copy(fixture("logs/ubongo-1.jsonl"), &log).unwrap();
+    let referee = Referee::start(home.path(), &NO_CAMERA);
+    let before = referee.get("/api/games/old").json();
+    let call = before["calls"].as_array().unwrap().iter().find(|call| call["points"] != 0).unwrap();
+    let amended = referee.post("/api/games/old", &call["changes"][0][1]).json();
+    assert_ne!(amended["scores"], before["scores"]);
     drop(referee);
-
-    assert!(
-        log.with_file_name("video-1.mkv").exists() && log.with_file_name(call["picture"].as_str().unwrap()).exists()
-    );
-    let run = tableref(["replay", log.to_str().unwrap(), "--json"]);
-    let difference = &run.json()["differences"][0];
-    assert_eq!(run.status, 1);
-    assert_eq!([&difference["about"], &difference["log"], &difference["video"]], ["round 1", "not finished", "2 gems"]);
+    assert_eq!(Referee::start(home.path(), &NO_CAMERA).get("/api/games/old").json()["calls"], amended["calls"]);
 }
 
 #[test]
-fn replay_judges_an_overruled_monument_again() {
+fn a_log_opens_as_an_editor_left_it_and_a_damaged_line_is_named() {
     let home = tempfile::tempdir().unwrap();
-    let [video, parts, camera, deck] =
-        ["mp4", "parts.toml", "camera.toml", "deck"].map(|end| fixture(&format!("demo/uggtect.{end}")));
-    let referee =
-        Referee::start(home.path(), &["--source", &video, "--parts", &parts, "--camera", &camera, "--deck", &deck]);
-    let mut choices = two_teams();
-    choices["automatic"] = true.into();
-    referee.start_game("uggtect", choices);
-    referee.wait_until(|state| state["game"]["calls"][0].is_object());
-    referee.act(json!({ "action": "pause" }));
-    let log = log_of(home.path(), &referee.game());
-    assert_eq!(tableref(["replay", log.to_str().unwrap()]).status, 0);
+    let referee = Referee::start(home.path(), &NO_CAMERA);
+    referee.start_round_of_two();
+    referee.award(1);
+    let log = log_of(home.path(), &referee.id());
+    drop(referee);
+    let edited = fs::read_to_string(&log).unwrap().replacen('\n', "\n\n{\"time\":\0\0\n", 1).replace('\n', "\r\n");
+    fs::write(&log, format!("\u{feff}{edited}")).unwrap();
 
-    referee.act(json!({ "action": "overrule", "call": 0, "outcome": "flaw" }));
-    let difference = &tableref(["replay", log.to_str().unwrap(), "--json"]).json()["differences"][0];
-    assert_eq!([&difference["about"], &difference["log"], &difference["video"]], ["card-05", "not right", "built"]);
+    let game = Referee::start(home.path(), &NO_CAMERA).game();
+    assert_eq!(game["scores"], json!([0, 2]));
+    assert!(game["trouble"].as_str().unwrap().starts_with("Line 3 of the log"), "{}", game["trouble"]);
 }
 
 #[test]
-fn replay_refuses_what_is_no_log_or_has_no_video() {
-    for (file, cause) in [("calibration/sheet.jpg", "not a game log"), ("logs/ubongo-1.jsonl", "--record")] {
-        let run = tableref(["replay", &fixture(file)]);
-        assert!(run.status == 2 && run.stderr.contains(cause), "{run:?}");
-    }
+fn the_game_that_was_on_the_table_is_resumed_and_no_other() {
+    let home = tempfile::tempdir().unwrap();
+    let referee = Referee::start(home.path(), &NO_CAMERA);
+    referee.start_round_of_two();
+    let older = referee.id();
+    referee.start_game("uggtect", two_teams());
+    referee.team_does(0, "draw");
+    let newer = referee.id();
+    referee.must_post(&format!("/api/games/{older}/resume"), &json!({}));
+    referee.must_post(
+        &format!("/api/games/{newer}"),
+        &json!({ "action": "add-call", "player": 0, "time": 0, "points": 3 }),
+    );
+    let late = referee.post("/api/act", &json!({ "game": newer, "action": "end" }));
+    assert!(late.json()["error"].as_str().unwrap().contains("another game"));
+    drop(referee);
+    assert_eq!(Referee::start(home.path(), &NO_CAMERA).id(), older);
+    assert!(Referee::start(home.path(), &["--source", &fixture("demo/ubongo.mp4")]).game().is_null());
+}
+
+#[test]
+fn finishes_during_a_pause_are_not_tied() {
+    let home = tempfile::tempdir().unwrap();
+    let referee = Referee::start(home.path(), &NO_CAMERA);
+    referee.start_round_of_two();
+    referee.act(json!({ "action": "pause" }));
+    [1, 0].into_iter().for_each(|player| referee.award(player));
+    assert_eq!(referee.game()["scores"], json!([1, 2]));
 }

@@ -1,8 +1,8 @@
 //! The server is a camera in a home: what it refuses.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::referee::{FORM, NO_CAMERA, Referee, form, two_teams};
+use crate::referee::{FORM, NO_CAMERA, Referee, form};
 
 const DISPUTE: &str = "POST /api/v1/judge/ubongo";
 
@@ -46,44 +46,42 @@ fn uploads_are_limited_in_size_and_number() {
     let not_a_photo = form(&[("photo", b"a shopping list")]);
     let refusal = referee.ask(DISPUTE, &[FORM], &not_a_photo);
     assert!(refusal.status == 400 && refusal.json()["error"].as_str().unwrap().contains("photo"));
-
-    let unfinished: Vec<_> = (0..8).map(|_| referee.begin(DISPUTE, &[FORM], 1000)).collect();
-    referee.wait_until(|_| referee.ask(DISPUTE, &[FORM], &not_a_photo).status == 429);
-    drop(unfinished);
-    referee.wait_until(|_| referee.ask(DISPUTE, &[FORM], &not_a_photo).status == 400);
 }
 
 #[test]
-fn a_team_link_shows_only_that_teams_card() {
+fn requests_that_are_sent_only_in_part_keep_nobody_else_out() {
     let home = tempfile::tempdir().unwrap();
-    let referee = Referee::start(home.path(), &[NO_CAMERA[0], NO_CAMERA[1], "--lan"]);
-    let mut choices = two_teams();
-    choices["hidden_scores"] = true.into();
-    referee.start_game("uggtect", choices);
-    (0..2).for_each(|team| referee.act(json!({ "action": "draw", "team": team })));
+    let referee = Referee::start(home.path(), &NO_CAMERA);
+    let json = ("Content-Type", "application/json");
+    let stall = |_| [referee.begin(DISPUTE, &[FORM], 1000), referee.begin("POST /api/act", &[json], 1000)];
+    let _unfinished: Vec<_> = (0..100).map(stall).collect();
+    let _silent: Vec<_> = (0..200).map(|_| std::net::TcpStream::connect(&referee.host).unwrap()).collect();
+    assert_eq!(referee.get("/api/state").status, 200);
+    assert_eq!(referee.ask(DISPUTE, &[FORM], &form(&[("photo", b"a shopping list")])).status, 400);
+}
 
-    let links = referee.get("/api/links").json();
-    let prefix = |link: &Value| format!("/k/{}", link["link"].as_str().unwrap().split_once("/k/").unwrap().1);
-    let (lions, guest) = (prefix(&links[0]["teams"][0]), prefix(&links[0]["phone"]));
-    let [own, other] =
-        [0, 1].map(|team| referee.get(&format!("/api/team/{team}/secret")).json()["card"]["name"].take());
-    let [own, other] = [own.as_str().unwrap(), other.as_str().unwrap()];
-
-    let state = referee.get(&format!("{lions}api/state")).json();
-    assert!(state.to_string().contains(own) && !state.to_string().contains(other));
-    assert_eq!(state["game"]["scores"], json!([0, null]));
-    assert_eq!(referee.get(&format!("{lions}api/team/0/card?name={}", own.replace(' ', "+"))).status, 200);
-    assert_eq!(referee.get(&format!("{lions}api/team/0/card?name={}", other.replace(' ', "+"))).status, 404);
-    for path in ["api/team/1/secret", "api/team/1/hint", "api/view", "api/links", "api/games", "api/workshop/decks"] {
-        assert_eq!(referee.get(&format!("{lions}{path}")).status, 403, "{path}");
-    }
-    for action in [json!({ "action": "claim", "team": 1 }), json!({ "action": "undo" }), json!({ "action": "end" })] {
-        assert_eq!(referee.post(&format!("{lions}api/act"), &action).status, 400, "{action}");
-    }
-
-    let teams = referee.get(&format!("{guest}api/state")).json()["game"]["play"]["teams"].take();
-    assert!(teams[0]["card"].is_null() && teams[1]["card"].is_null());
-    for path in [format!("{guest}api/team/0/secret"), format!("{guest}api/links"), "/k/guessed/".into()] {
-        assert_eq!(referee.get(&path).status, 403, "{path}");
+#[test]
+fn every_refusal_under_api_is_json_with_a_reason() {
+    let home = tempfile::tempdir().unwrap();
+    let referee = Referee::start(home.path(), &NO_CAMERA);
+    let json = ("Content-Type", "application/json");
+    for (request, header, body, status) in [
+        ("GET /api/nothing", json, "", 404),
+        ("GET /api/games/nothing", json, "", 404),
+        ("GET /api/v1/judge/ubongo", json, "", 405),
+        ("DELETE /api/v1/state", json, "", 405),
+        (DISPUTE, json, "{}", 400),
+        (DISPUTE, FORM, "--cut-here", 400),
+        ("POST /api/act", json, "{", 400),
+        ("POST /api/act", json, "{}", 422),
+        ("POST /api/act", ("Content-Type", "text/plain"), "{}", 415),
+        ("GET /api/team/first/secret", json, "", 400),
+        ("GET /api/games/x/frame?time=soon", json, "", 400),
+        ("GET /api/socket", json, "", 400),
+        ("GET /api/v1/state", ("Host", "example.test"), "", 403),
+    ] {
+        let reply = referee.ask(request, &[header], body.as_bytes());
+        assert!(reply.json()["error"].as_str().is_some_and(|reason| !reason.is_empty()), "{request}");
+        assert_eq!(reply.status, status, "{request}");
     }
 }

@@ -5,10 +5,15 @@ use serde_json::{Value, json};
 use crate::camera::Camera;
 use crate::media::Scratch;
 use crate::program::fixture;
-use crate::referee::{FORM, NO_CAMERA, Referee, form};
+use crate::referee::{FORM, Referee, form};
 
 fn read(name: &str) -> Vec<u8> {
     std::fs::read(fixture(name)).unwrap()
+}
+
+/// The first player's flaws, or a hint.
+fn help(referee: &Referee, route: &str) -> Value {
+    referee.get(&format!("/api/ubongo/{route}?game={}&player=0", referee.id())).json()
 }
 
 fn last_words(state: &Value) -> &str {
@@ -26,13 +31,13 @@ fn the_clock_waits_for_a_lost_camera_and_only_a_right_cover_is_called() {
     assert!(held["camera"]["trouble"].is_string() && held["game"]["running"] == false);
     camera.show("ubongo/junior.gap.jpg");
     referee.wait_until(|state| state["game"]["running"] == true);
-    referee.wait_until(|_| referee.get("/api/ubongo/flaws/0").json()["texts"].to_string().contains("not covered"));
+    referee.wait_until(|_| help(&referee, "flaws")["texts"].to_string().contains("not covered"));
     assert_eq!(referee.game()["scores"], json!([0]));
 
     camera.show("ubongo/junior.valid.jpg");
     let called = referee.wait_until(|state| last_words(state) == "Ubongo! Zoë");
     assert_eq!(called["game"]["scores"], json!([1]));
-    referee.act(json!({ "action": "undo" }));
+    referee.undo();
     let later = called["time"].as_f64().unwrap() + 1.5;
     let overruled = referee.wait_until(|state| state["time"].as_f64().unwrap() > later);
     assert_eq!(overruled["game"]["scores"], json!([0]), "the camera does not insist");
@@ -44,7 +49,7 @@ fn a_hand_on_a_finished_board_is_told_to_go() {
     let (referee, scratch) = (Referee::start(home.path(), &["--source", &camera.address]), Scratch::new());
     referee.start_solo_round(false);
     camera.show("ubongo/junior.gap.jpg");
-    referee.wait_until(|_| referee.get("/api/ubongo/flaws/0").json()["texts"].to_string().contains("not covered"));
+    referee.wait_until(|_| help(&referee, "flaws")["texts"].to_string().contains("not covered"));
 
     let finger = "-vf drawbox=x=640:y=256:w=640:h=44:color=0xc8906c:t=fill -q:v 3";
     camera.show_file(&scratch.convert(&fixture("ubongo/junior.valid.jpg"), finger, "finger.jpg"));
@@ -59,31 +64,36 @@ fn a_claim_by_key_counts_once_the_camera_agrees() {
     let (home, camera) = (tempfile::tempdir().unwrap(), Camera::showing("ubongo/junior.empty.jpg"));
     let referee = Referee::start(home.path(), &["--source", &camera.address]);
     referee.start_solo_round(true);
-    referee.act(json!({ "action": "claim", "player": 0 }));
+    referee.act(json!({ "action": "claim", "player": 0, "round": 1 }));
     referee.wait_until(|state| last_words(state) == "Not yet, Zoë.");
 
     camera.show("ubongo/junior.valid.jpg");
-    referee.wait_until(|_| referee.get("/api/ubongo/flaws/0").json()["texts"] == json!(["Nothing is wrong."]));
+    referee.wait_until(|_| help(&referee, "flaws")["texts"] == json!(["Nothing is wrong."]));
     assert_eq!(referee.game()["scores"], json!([0]));
-    referee.act(json!({ "action": "claim", "player": 0 }));
+    referee.act(json!({ "action": "claim", "player": 0, "round": 1 }));
     referee.wait_until(|state| state["game"]["scores"] == json!([1]));
 }
 
 #[test]
-fn a_correction_replaces_what_the_camera_read() {
+fn a_correction_replaces_what_the_camera_read_even_after_a_restart() {
     let (home, camera) = (tempfile::tempdir().unwrap(), Camera::showing("ubongo/junior.empty.jpg"));
-    let referee = Referee::start(home.path(), &["--source", &camera.address]);
+    let start = || Referee::start(home.path(), &["--source", &camera.address]);
+    let referee = start();
     referee.start_solo_round(false);
     let area = referee.game()["play"]["players"][0]["puzzle"]["area"].take();
-    let one_big_tile = json!({ "player": 0, "area": area, "tiles": [area], "shift": [0, 0] });
-    assert_eq!(referee.post("/api/ubongo/correct", &one_big_tile).json()["watched"], true);
-    referee.wait_until(|state| {
-        state["game"]["play"]["players"][0]["puzzle"]["tiles"] == json!([{ "rows": area, "colour": null }])
-    });
-    assert_eq!(
-        referee.get("/api/ubongo/hint/0").json()["cells"].as_array().unwrap().len(),
-        area.to_string().matches('#').count()
-    );
+    let one_big_tile = json!([area]);
+    referee.act(json!({
+        "action": "correct", "player": 0, "round": 1, "area": area, "tiles": one_big_tile, "read_as": area, "shift": [0, 0]
+    }));
+    let check = |referee: Referee| {
+        referee.wait_until(|state| {
+            let player = &state["game"]["play"]["players"][0];
+            player["in_view"] == true && player["puzzle"]["tiles"] == json!([{ "rows": area, "colour": null }])
+        });
+        assert_eq!(help(&referee, "hint")["cells"].as_array().unwrap().len(), area.to_string().matches('#').count());
+    };
+    check(referee);
+    check(start());
 }
 
 #[test]
@@ -95,23 +105,27 @@ fn an_unsure_claim_is_settled_by_a_photo() {
     let referee = Referee::start(home.path(), &["--source", &camera.address]);
     let teams = json!([{ "name": "Lions", "members": ["One", "Two"] }]);
     referee.start_game("uggtect", json!({ "teams": teams, "deck": { "kind": "taught", "name": "ours" } }));
-    referee.act(json!({ "action": "draw", "team": 0 }));
-    referee.act(json!({ "action": "claim", "team": 0 }));
+    referee.team_does(0, "draw");
+    referee.team_does(0, "claim");
     referee.wait_until(|state| state["game"]["play"]["teams"][0]["claim"]["unsure"] == 1);
 
     let photo = form(&[("photo", &read("uggtect/phone.jpg"))]);
-    assert_eq!(referee.ask("POST /api/team/0/photo", &[FORM], &photo).status, 200);
+    assert_eq!(referee.ask(&format!("POST /{}", referee.team_route(0, "photo")), &[FORM], &photo).status, 200);
     assert_eq!(referee.game()["scores"], json!([4]));
 }
 
 #[test]
-fn the_dispute_route_answers_with_json_or_a_picture() {
-    let home = tempfile::tempdir().unwrap();
-    let referee = Referee::start(home.path(), &NO_CAMERA);
-    let photos = form(&[("photo", &read("ubongo/junior.gap.jpg")), ("board", &read("ubongo/junior.empty.jpg"))]);
-    let answer = referee.ask("POST /api/v1/judge/ubongo", &[FORM], &photos).json();
-    assert_eq!([&answer["verdict"], &answer["flaws"][0]["kind"]], ["invalid", "gap"]);
-    assert!(answer["picture"].as_str().unwrap().starts_with("data:image/jpeg;base64,/9j/"));
-    let picture = referee.ask("POST /api/v1/judge/ubongo", &[FORM, ("Accept", "image/jpeg")], &photos);
-    assert!(picture.body.starts_with(&[0xff, 0xd8]));
+fn flipping_the_picture_keeps_its_calibration() {
+    let (home, camera) = (tempfile::tempdir().unwrap(), Camera::showing("calibration/sheet.jpg"));
+    let start = || Referee::start(home.path(), &["--source", &camera.address]);
+    let flip = |referee: &Referee, mirrored| {
+        referee.must_post("/api/camera", &json!({ "mirrored": mirrored }));
+        referee.get("/api/state").json()["camera"]["calibrated"].take()
+    };
+    let referee = start();
+    referee.wait_until(|state| state["camera"]["size"].is_array());
+    assert_eq!(referee.post("/api/camera/calibrate", &json!({})).json()["done"], true);
+    assert_eq!([true, false, true].map(|mirrored| flip(&referee, mirrored)), [false, true, false]);
+    drop(referee);
+    assert_eq!(flip(&start(), false), true);
 }

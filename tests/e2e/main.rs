@@ -1,5 +1,6 @@
 //! End-to-end tests of the built program. They are one binary, since each binary is linked on its own.
 
+mod api;
 mod calibration;
 mod camera;
 mod command_line;
@@ -7,12 +8,17 @@ mod covers;
 mod deck;
 mod game_log;
 mod guards;
+mod layers;
 mod live_camera;
 mod media;
+mod modes;
 mod monuments;
+mod outputs;
 mod photo_kinds;
 mod program;
 mod referee;
+mod review;
 mod scan;
+mod secrets;
 mod sizes;
 mod video_kinds;

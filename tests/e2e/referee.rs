@@ -2,13 +2,13 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::program::command;
+use crate::program::{command, fixture};
 
 /// A webcam's number that no computer has, so that no real camera is switched on.
 pub const NO_CAMERA: [&str; 2] = ["--source", "9999"];
@@ -18,6 +18,8 @@ const PATIENCE: Duration = Duration::from_secs(180);
 
 pub struct Reply {
     pub status: u16,
+    /// In lower case.
+    pub head: String,
     pub body: Vec<u8>,
 }
 
@@ -65,7 +67,8 @@ impl Referee {
         stream.write_all(body).ok();
         stream.read_to_end(&mut reply).ok();
         let head = reply.windows(4).position(|bytes| bytes == b"\r\n\r\n").expect("a whole reply");
-        Reply { status: String::from_utf8_lossy(&reply[9..12]).parse().unwrap(), body: reply.split_off(head + 4) }
+        let (body, head) = (reply.split_off(head + 4), String::from_utf8_lossy(&reply).to_lowercase());
+        Reply { status: head[9..12].parse().unwrap(), head, body }
     }
 
     pub fn get(&self, path: &str) -> Reply {
@@ -77,14 +80,27 @@ impl Referee {
     }
 
     #[track_caller]
-    fn must_post(&self, path: &str, body: &Value) {
+    pub fn must_post(&self, path: &str, body: &Value) {
         let reply = self.post(path, body);
         assert_eq!(reply.status, 200, "{body}: {}", String::from_utf8_lossy(&reply.body));
     }
 
     #[track_caller]
     pub fn start_game(&self, game: &str, choices: Value) {
-        self.must_post("/api/start", &json!({ "game": game, "choices": choices }));
+        self.must_post("/api/start", &json!({ "game": game, "choices": choices, "after": self.game()["id"] }));
+    }
+
+    /// Zoë and Max play Ubongo, and the sand of the first round is running.
+    #[track_caller]
+    pub fn start_round_of_two(&self) {
+        self.start_game("ubongo", json!({ "players": [{ "name": "Zoë" }, { "name": "Max" }], "hourglass": 600 }));
+        self.start_first_round();
+    }
+
+    #[track_caller]
+    pub fn start_first_round(&self) {
+        self.act(json!({ "action": "start-round", "round": 1 }));
+        self.wait_until(|state| state["game"]["play"]["phase"]["name"] == "first-turn");
     }
 
     /// Zoë plays Ubongo alone, on the board that the camera shows.
@@ -93,13 +109,55 @@ impl Referee {
         let choices = json!({ "players": [{ "name": "Zoë" }], "hourglass": 600, "claim_by_key": claim_by_key });
         self.start_game("ubongo", choices);
         self.wait_until(|state| state["game"]["play"]["players"][0]["puzzle"]["tiles"].is_array());
-        self.act(json!({ "action": "start-round" }));
-        self.wait_until(|state| state["game"]["play"]["phase"]["name"] == "first-turn");
+        self.start_first_round();
+    }
+
+    /// Presses a button of the game on the table.
+    #[track_caller]
+    pub fn act(&self, mut action: Value) {
+        action["game"] = self.id().into();
+        self.must_post("/api/act", &action);
+    }
+
+    /// The buzzer of the first round.
+    #[track_caller]
+    pub fn award(&self, player: usize) {
+        self.act(json!({ "action": "award", "player": player, "round": 1 }));
     }
 
     #[track_caller]
-    pub fn act(&self, action: Value) {
-        self.must_post("/api/act", &action);
+    pub fn undo(&self) {
+        self.act(json!({ "action": "undo", "step": self.game()["undo"]["step"] }));
+    }
+
+    /// The action by which a team `does` something with the card that it has now.
+    pub fn team_action(&self, team: usize, mut does: Value) -> Value {
+        let game = self.game();
+        (does["action"], does["game"], does["team"]) = ("team".into(), game["id"].clone(), team.into());
+        does["turn"] = game["play"]["teams"][team]["turn"].clone();
+        does
+    }
+
+    #[track_caller]
+    pub fn team_does(&self, team: usize, does: &str) {
+        self.act(self.team_action(team, json!({ "does": does })));
+    }
+
+    /// The address, with no leading slash, of a route about the card that a team has now.
+    pub fn team_route(&self, team: usize, route: &str) -> String {
+        format!("api/team/{team}/{route}?game={}&turn={}", self.id(), self.game()["play"]["teams"][team]["turn"])
+    }
+
+    /// Of the game on the table.
+    pub fn id(&self) -> String {
+        self.game()["id"].as_str().expect("a game is on the table").into()
+    }
+
+    /// Sends the program a signal, and waits for its end.
+    #[cfg(unix)]
+    pub fn signal(mut self, name: &str) {
+        assert!(Command::new("kill").args(["-s", name, &self.child.id().to_string()]).status().unwrap().success());
+        assert!(self.child.wait().unwrap().success());
     }
 
     pub fn game(&self) -> Value {
@@ -126,6 +184,16 @@ impl Drop for Referee {
         self.child.kill().ok();
         self.child.wait().ok();
     }
+}
+
+pub fn log_of(home: &Path, id: &str) -> PathBuf {
+    home.join("games").join(id).join("game.jsonl")
+}
+
+/// The options of `play` and `replay` for the bundled game of Ugg-Tect, but for its video.
+pub fn demo_equipment() -> Vec<String> {
+    let option = |(flag, end): (&str, &str)| [flag.to_owned(), fixture(&format!("demo/uggtect.{end}"))];
+    [("--parts", "parts.toml"), ("--camera", "camera.toml"), ("--deck", "deck")].into_iter().flat_map(option).collect()
 }
 
 /// The body that goes with [`FORM`].

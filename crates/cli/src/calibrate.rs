@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use serde_json::json;
+use tableref_engine::files::{self, save};
+use tableref_engine::{Report, Status};
 use tableref_vision::Stages;
 use tableref_vision::calibration::{self, Calibration, ChessboardViews, Obstacle, SQUARE_MM, SheetViews, Views};
 use tableref_vision::source::Photo;
 
-use crate::report::{Report, Status};
-use crate::{files, save};
+use crate::outputs::Outputs;
 
 /// The fit's cost grows with the cube of this, and twenty are plenty.
 const MOST_PHOTOS: usize = 100;
@@ -52,7 +53,7 @@ fn square_side(text: &str) -> Result<f64> {
 impl Calibrate {
     pub fn run(self, stages: &Stages) -> Result<Report> {
         ensure!(self.photos.len() <= MOST_PHOTOS, "give at most {MOST_PHOTOS} photos. Twenty are plenty");
-        save::check_free(&self.out, self.force)?;
+        Outputs::beside(&self.photos).kept(&self.out, self.force)?;
         let mut views: Box<dyn Views> = match self.chessboard {
             Some(corners) => Box::new(ChessboardViews::new(corners)),
             None => Box::new(SheetViews::new(self.square)),
@@ -140,6 +141,7 @@ impl Sheet {
             Paper::A4 => calibration::Paper::A4,
             Paper::Letter => calibration::Paper::Letter,
         };
+        Outputs::beside([]).replaced(&self.out, &["pdf"])?;
         save::replace(&self.out, &calibration::sheet_pdf(paper))?;
         let out = self.out.display().to_string();
         let words = format!("Wrote {out}. Print it at 100%, and check its ruler against a real one.");

@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
+use tableref_engine::files::save;
+use tableref_engine::{Report, Status};
 use tableref_vision::Error;
 use tableref_vision::source::{CameraTrouble, FrameSource, LiveCamera, list_cameras};
 
-use crate::report::{Report, Status};
-use crate::save;
+use crate::outputs::Outputs;
 
 /// Seconds of frames to let pass, while the camera sets its exposure and focus.
 const WARM_UP: f64 = 2.0;
@@ -34,6 +35,7 @@ pub struct Cameras {
 
 impl Cameras {
     pub fn run(self) -> Result<Report> {
+        Outputs::beside([]).picture(&self.photo)?;
         match &self.photo {
             Some(out) => take_photo(self.source.as_deref(), out),
             None => list(),

@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use tableref_engine::Report;
 use tableref_vision::Stages;
-
-use crate::report::Report;
 
 /// A camera referee for Ubongo Junior and Ugg-Tect.
 #[derive(Parser)]
@@ -18,6 +17,9 @@ pub struct Arguments {
     /// Write a picture of every stage of seeing into this folder
     #[arg(long, global = true, value_name = "FOLDER")]
     debug: Option<PathBuf>,
+    /// At the end, print where the time went: frames, stages and calls
+    #[arg(long, global = true)]
+    pub timings: bool,
     #[command(subcommand)]
     command: Command,
 }
@@ -25,9 +27,9 @@ pub struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Referee a live game, on a page in your browser
-    Play(crate::live::command::Arguments),
+    Play(crate::play::Arguments),
     /// Referee a bundled game on the page, with no camera
-    Demo(crate::live::demo::Arguments),
+    Demo(crate::demo::Arguments),
     /// Read what lies on the table from a photo
     #[command(subcommand)]
     Scan(Scan),
@@ -89,9 +91,9 @@ pub fn run(arguments: Arguments) -> Result<Report> {
         Command::Teach(command) => command.run(stages),
         Command::Sheet(command) => command.run(),
         Command::Cameras(command) => command.run(),
-        Command::Completions(command) => command.run(),
-        Command::Play(play) => crate::live::command::play(play, arguments.json),
-        Command::Demo(demo) => crate::live::demo::run(demo, arguments.json),
+        Command::Completions(command) => command.run(Arguments::command()),
+        Command::Play(play) => crate::play::play(play, arguments.json),
+        Command::Demo(demo) => crate::demo::run(demo, arguments.json),
         Command::Scan(scan) => match scan {
             Scan::Board(command) => command.run(stages),
             Scan::Tiles(command) => command.run(stages),
@@ -101,7 +103,7 @@ pub fn run(arguments: Arguments) -> Result<Report> {
             Judge::Ubongo(command) => crate::ubongo::judge::run(command, stages),
             Judge::Uggtect(command) => command.run(stages),
         },
-        Command::Replay(Recorded { game: None, log }) => crate::live::rejudge::run(&log.unwrap_or_default()),
+        Command::Replay(Recorded { game: None, log }) => crate::replay::judge_again(&log.unwrap_or_default()),
         Command::Replay(Recorded { game: Some(replay), .. }) => match replay {
             Replay::Uggtect(command) => command.run(arguments.json),
             Replay::Ubongo(command) => crate::ubongo::replay::run(command, arguments.json),
@@ -113,6 +115,6 @@ pub fn run(arguments: Arguments) -> Result<Report> {
 
 fn stages(folder: Option<PathBuf>) -> Result<Stages> {
     let Some(folder) = folder else { return Ok(Stages::default()) };
-    crate::save::folder_for("--debug", &folder)?;
+    crate::outputs::folder_for("--debug", &folder)?;
     Ok(Stages::in_folder(folder))
 }

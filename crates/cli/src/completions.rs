@@ -1,12 +1,10 @@
 //! `completions`: a script that teaches a shell the commands and flags.
 
 use anyhow::Result;
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 use serde_json::json;
-
-use crate::commands::Arguments;
-use crate::report::{Report, Status};
+use tableref_engine::{Report, Status};
 
 /// Print the completion script for a shell
 #[derive(Args)]
@@ -20,9 +18,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<Report> {
+    pub fn run(self, mut program: Command) -> Result<Report> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Arguments::command(), "tableref", &mut script);
+        clap_complete::generate(self.shell, &mut program, "tableref", &mut script);
         let script = String::from_utf8(script)?;
         Report::new(Status::Done, script.clone(), &json!({"script": script}))
     }

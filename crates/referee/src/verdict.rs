@@ -1,7 +1,10 @@
 //! The referee's three answers.
 
+use serde::{Deserialize, Serialize};
+
 /// Whether a piece of work is right.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     /// Every plausible reading of the picture is right.
     Valid,

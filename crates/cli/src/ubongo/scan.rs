@@ -4,12 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::Serialize;
+use tableref_engine::files::save;
+use tableref_engine::words::Worded;
+use tableref_engine::words::ubongo::DIE_FACES;
+use tableref_engine::{Report, Status};
 use tableref_referee::ubongo::Shape;
 use tableref_vision::ubongo::{Board, Boards, LooseTile, find_boards, find_tiles};
 use tableref_vision::{Stages, source};
 
-use crate::report::{Report, Status};
-use crate::save;
+use crate::outputs::Outputs;
 
 /// Read every Ubongo board in a photo: its pale area and its pictured tiles
 #[derive(clap::Args)]
@@ -41,11 +44,12 @@ struct BoardJson {
 #[derive(Serialize)]
 struct UnreadJson {
     trouble: &'static str,
-    text: &'static str,
+    text: String,
 }
 
 impl ScanBoard {
     pub fn run(self, stages: &Stages) -> Result<Report> {
+        Outputs::beside([&self.photo]).picture(&self.picture)?;
         let mut photo = source::read_photo(&self.photo)?;
         let boards = find_boards(&photo, stages)?;
         if let Some(path) = &self.picture {
@@ -57,10 +61,8 @@ impl ScanBoard {
             choices: board.puzzle.choices.iter().map(|row| row.iter().map(Shape::rows).collect()).collect(),
             centre: board.centre().map(f64::round).into(),
         };
-        let unread = boards
-            .unread
-            .iter()
-            .map(|board| UnreadJson { trouble: board.trouble.word(), text: board.trouble.advice() });
+        let unread =
+            boards.unread.iter().map(|board| UnreadJson { trouble: board.trouble.word(), text: board.trouble.words() });
         let json = BoardsJson { boards: boards.read.iter().map(board_json).collect(), unread: unread.collect() };
         let words: String = (1..).zip(&boards.read).map(|(number, board)| describe(number, board)).collect();
         Report::new(status(boards.read.len()), words + &advice(&self.photo, &boards), &json)
@@ -94,6 +96,7 @@ struct TileJson {
 
 impl ScanTiles {
     pub fn run(self, stages: &Stages) -> Result<Report> {
+        Outputs::beside([&self.photo]).picture(&self.picture)?;
         let mut photo = source::read_photo(&self.photo)?;
         let tiles = find_tiles(&photo, stages)?;
         if let Some(path) = &self.picture {
@@ -121,7 +124,7 @@ pub(super) fn advice(photo: &Path, boards: &Boards) -> String {
     if boards.read.is_empty() && boards.unread.is_empty() {
         return format!("{}: no board found. Show the whole board from above, with nothing on it.", photo.display());
     }
-    boards.unread.iter().map(|board| format!("{}\n", board.trouble.advice())).collect()
+    boards.unread.iter().map(|board| format!("{}\n", board.trouble.words())).collect()
 }
 
 fn describe(number: usize, board: &Board) -> String {
@@ -135,7 +138,7 @@ fn describe(number: usize, board: &Board) -> String {
 
 /// Names a row by its face of the die, on a board that has several.
 pub(super) fn for_row(board: &Board, row: usize) -> String {
-    let face = super::DIE_FACES.get(row).filter(|_| board.puzzle.choices.len() > 1);
+    let face = DIE_FACES.get(row).filter(|_| board.puzzle.choices.len() > 1);
     face.map(|face| format!(" for die {} ({face})", row + 1)).unwrap_or_default()
 }
 

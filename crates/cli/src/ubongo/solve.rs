@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
+use tableref_engine::Report;
+use tableref_engine::files::save;
 use tableref_referee::ubongo::{PlacedTile, Puzzle, Shape};
 use tableref_vision::ubongo::{Board, find_boards};
 use tableref_vision::{Stages, source};
 
 use super::scan::{advice, for_row, status};
-use crate::report::Report;
-use crate::save;
+use crate::outputs::Outputs;
 
 /// Show how to solve each Ubongo board in a photo, or give one tile as a hint
 #[derive(clap::Args)]
@@ -46,6 +47,7 @@ struct SolutionJson {
 
 impl Solve {
     pub fn run(self, stages: &Stages) -> Result<Report> {
+        Outputs::beside([&self.photo]).picture(&self.picture)?;
         let mut photo = source::read_photo(&self.photo)?;
         let boards = find_boards(&photo, stages)?;
         let (mut words, mut solutions) = (String::new(), Vec::new());

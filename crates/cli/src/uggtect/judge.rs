@@ -2,19 +2,17 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
-use serde::Serialize;
-use tableref_referee::Verdict;
-use tableref_referee::uggtect::{Part, Tolerance};
-use tableref_vision::uggtect::{Judgement, Monument, judge};
+use tableref_engine::Report;
+use tableref_engine::files::{self, SizedParts, save};
+use tableref_engine::uggtect::verdict::{lines, picture, report};
+use tableref_referee::uggtect::Tolerance;
+use tableref_vision::uggtect::{Monument, judge};
 use tableref_vision::{Image, Stages};
 
-use super::scan::{PartJson, parts_json};
 use super::sitting::{Sitting, colour_photos};
-use crate::files::{SizeSource, SizedParts};
-use crate::report::Report;
-use crate::{files, save};
+use crate::outputs::Outputs;
 
 /// Check an Ugg-Tect monument against its card
 #[derive(Args)]
@@ -37,85 +35,19 @@ pub struct JudgeUggtect {
     picture: Option<PathBuf>,
 }
 
-#[derive(Serialize)]
-struct FlawJson {
-    kind: &'static str,
-    parts: Vec<String>,
-    text: String,
-}
-
-#[derive(Serialize)]
-struct JudgementJson {
-    verdict: &'static str,
-    flaws: Vec<FlawJson>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
-    parts: Vec<PartJson>,
-    photo: usize,
-    sizes: SizeSource,
-}
-
 impl JudgeUggtect {
     pub fn run(self, stages: &Stages) -> Result<Report> {
+        Outputs::beside(self.photos.iter().chain([&self.card]).chain(self.sitting.files())).picture(&self.picture)?;
         let SizedParts { parts, source } = self.sitting.parts_for_card(&self.card)?;
         let (card, photos) = (files::read_card(&self.card, &parts)?, colour_photos(&self.photos)?);
         let mut setup = self.sitting.setup(photos.iter().map(Image::size))?;
         setup.tolerance = Tolerance::with_fine_mm(self.tolerance.into());
         let judgement = judge(&photos, &parts, &card, &setup, stages)?;
         if let Some(path) = &self.picture {
-            save::picture(path, &picture(&photos, &judgement, &parts)?)?;
+            let mut drawn = picture(&photos, &judgement, &parts)?;
+            Monument::caption(&mut drawn, judgement.verdict, &lines(&judgement, &parts))?;
+            save::picture(path, &drawn)?;
         }
         report(&judgement, &parts, source)
     }
-}
-
-fn flaws_json(judgement: &Judgement, parts: &[Part]) -> Vec<FlawJson> {
-    let forward = judgement.forward();
-    let flaws = judgement.flaws.iter().map(|flaw| FlawJson {
-        kind: flaw.kind.word(),
-        parts: flaw.parts.iter().map(|at_fault| parts[at_fault.part].name.clone()).collect(),
-        text: flaw.text(parts, forward),
-    });
-    flaws.collect()
-}
-
-/// The verdict, then a line for each flaw or for the reason.
-fn lines(judgement: &Judgement, parts: &[Part]) -> Vec<String> {
-    let headline = match judgement.verdict {
-        Verdict::Valid => "Ugg-tect! The monument matches its card.",
-        Verdict::Invalid => "Invalid: the monument does not match its card.",
-        Verdict::Unsure => "Unsure:",
-    };
-    let details = flaws_json(judgement, parts).into_iter().map(|flaw| flaw.text).chain(judgement.reason.clone());
-    let sentences = details
-        .flat_map(|text| text.split(". ").map(|sentence| format!("  {}.", capitalised(sentence))).collect::<Vec<_>>());
-    [headline.to_owned()].into_iter().chain(sentences).collect()
-}
-
-fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-pub fn report(judgement: &Judgement, parts: &[Part], sizes: SizeSource) -> Result<Report> {
-    let json = JudgementJson {
-        verdict: judgement.verdict.word(),
-        flaws: flaws_json(judgement, parts),
-        reason: judgement.reason.clone(),
-        parts: judgement.monument.as_ref().map(|monument| parts_json(&monument.parts, parts)).unwrap_or_default(),
-        photo: judgement.photo,
-        sizes,
-    };
-    let words = format!("{}\n{}", lines(judgement, parts).join("\n"), sizes.sentence());
-    Report::new(judgement.verdict.into(), words, &json)
-}
-
-/// The photo that decided, with the verdict drawn on it.
-pub fn picture(photos: &[Image], judgement: &Judgement, parts: &[Part]) -> Result<Image> {
-    let mut photo = photos.get(judgement.photo).context("there is no photo to draw on")?.clone();
-    if let Some(monument) = &judgement.monument {
-        monument.draw(&mut photo, parts, &judgement.flaws)?;
-    }
-    Monument::caption(&mut photo, judgement.verdict, &lines(judgement, parts))?;
-    Ok(photo)
 }

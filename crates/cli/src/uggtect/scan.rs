@@ -5,13 +5,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
-use tableref_referee::uggtect::Part;
+use tableref_engine::files::save;
+use tableref_engine::uggtect::verdict::{PartJson, parts_json};
+use tableref_engine::words::uggtect::title;
+use tableref_engine::{Report, Status};
 use tableref_vision::Stages;
-use tableref_vision::uggtect::{FoundPart, scan};
+use tableref_vision::uggtect::scan;
 
 use super::sitting::{Sitting, colour_photo};
-use crate::report::{Report, Status};
-use crate::{files, save};
+use crate::outputs::Outputs;
 
 /// Find an Ugg-Tect monument, and give the 3D pose of each part
 #[derive(Args)]
@@ -25,36 +27,15 @@ pub struct ScanMonument {
     picture: Option<PathBuf>,
 }
 
-#[derive(Serialize)]
-pub struct PartJson {
-    name: String,
-    centre: [f64; 3],
-    rotation: [f64; 3],
-    visible: f64,
-    fit: f64,
-}
-
 #[derive(Serialize, Default)]
 struct ScanJson {
     parts: Vec<PartJson>,
     spares: Vec<PartJson>,
 }
 
-pub fn parts_json(found: &[FoundPart], parts: &[Part]) -> Vec<PartJson> {
-    // Adding zero turns -0 into 0.
-    let rounded = |value: f64| (value * 100.0).round() / 100.0 + 0.0;
-    let json = |found: &FoundPart| PartJson {
-        name: parts[found.placement.part].name.clone(),
-        centre: found.placement.pose.translation.vector.map(rounded).into(),
-        rotation: files::rotation_degrees(&found.placement.pose).map(rounded),
-        visible: rounded(found.visible),
-        fit: rounded(found.fit),
-    };
-    found.iter().map(json).collect()
-}
-
 impl ScanMonument {
     pub fn run(self, stages: &Stages) -> Result<Report> {
+        Outputs::beside(self.sitting.files().chain([&self.photo])).picture(&self.picture)?;
         let (parts, mut photo) = (self.sitting.parts()?, colour_photo(&self.photo)?);
         let Some(monument) = scan(&photo, &parts, &self.sitting.setup([photo.size()])?, stages)? else {
             let words = format!("{}: no monument was found. Show all of it, in good light.", self.photo.display());
@@ -70,12 +51,12 @@ impl ScanMonument {
         for (found, PartJson { centre: [x, y, z], rotation: [a, b, c], .. }) in monument.parts.iter().zip(&json.parts) {
             words += &format!(
                 "The {} is at {x:.0}, {y:.0}, {z:.0} mm, turned {a:.0}, {b:.0}, {c:.0} degrees; {:.0}% of it is in view.\n",
-                parts[found.placement.part].title(),
+                title(&parts[found.placement.part]),
                 100.0 * found.visible
             );
         }
         words.extend(
-            monument.spares.iter().map(|spare| format!("The {} lies apart.\n", parts[spare.placement.part].title())),
+            monument.spares.iter().map(|spare| format!("The {} lies apart.\n", title(&parts[spare.placement.part]))),
         );
         Report::new(Status::Done, words, &json)
     }

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
+use tableref_engine::files::{self, SizedParts};
 use tableref_referee::uggtect::Part;
 use tableref_vision::Image;
 use tableref_vision::source::read_photo;
 use tableref_vision::uggtect::Setup;
-
-use crate::files::{self, SizedParts};
 
 #[derive(Args)]
 pub struct Sitting {
@@ -22,6 +21,10 @@ pub struct Sitting {
 }
 
 impl Sitting {
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.parts.iter().chain(&self.camera)
+    }
+
     pub fn parts(&self) -> Result<Vec<Part>> {
         Ok(files::read_parts(self.parts.as_deref())?)
     }

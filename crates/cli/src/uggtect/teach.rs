@@ -5,13 +5,15 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 use serde_json::json;
+use tableref_engine::files::{self, save};
+use tableref_engine::words::uggtect::{doubt, title};
+use tableref_engine::{Report, Status};
 use tableref_referee::uggtect::{Card, stands, tidy};
 use tableref_vision::uggtect::{measure_parts, teach_card};
 use tableref_vision::{Image, Stages};
 
 use super::sitting::{Sitting, colour_photos};
-use crate::report::{Report, Status};
-use crate::{files, save};
+use crate::outputs::Outputs;
 
 #[derive(Subcommand)]
 pub enum Teach {
@@ -79,7 +81,8 @@ impl Teach {
 
 impl TeachParts {
     fn run(self, stages: &Stages) -> Result<Report> {
-        save::check_free(&self.out, self.force)?;
+        // `--like` may be the output too, which with `--force` measures a set again.
+        Outputs::beside(self.photos.iter().chain([&self.camera])).kept(&self.out, self.force)?;
         let (like, photos) = (files::read_parts(self.like.as_deref())?, colour_photos(&self.photos)?);
         let mut camera = files::read_camera(&self.camera)?;
         for photo in &photos {
@@ -96,7 +99,7 @@ impl TeachParts {
         let sizes: Vec<_> =
             measured.parts.iter().map(|part| json!({"name": part.name, "size": part.size.as_slice()})).collect();
         if !names.is_empty() {
-            let titles: Vec<_> = measured.unseen.iter().map(|&part| format!("the {}", like[part].title())).collect();
+            let titles: Vec<_> = measured.unseen.iter().map(|&part| format!("the {}", title(&like[part]))).collect();
             let reason = format!(
                 "Not seen clearly: {}. Lay the parts a hand's width apart, in good light, on a table of another colour.",
                 titles.join(", ")
@@ -107,7 +110,7 @@ impl TeachParts {
         let lines = measured
             .parts
             .iter()
-            .map(|part| format!("The {} is {} x {} x {} mm.\n", part.title(), part.size.x, part.size.y, part.size.z));
+            .map(|part| format!("The {} is {} x {} x {} mm.\n", title(part), part.size.x, part.size.y, part.size.z));
         let words = format!("{}Wrote {}.", lines.collect::<String>(), self.out.display());
         Report::new(Status::Done, words, &json!({"file": self.out.to_string_lossy(), "parts": sizes}))
     }
@@ -115,7 +118,10 @@ impl TeachParts {
 
 impl TeachCard {
     fn run(self, stages: &Stages) -> Result<Report> {
-        save::check_free(&self.out, self.force)?;
+        let deck_parts = files::parts_path(files::folder_of(&self.out));
+        let mut outputs = Outputs::beside(self.photos.iter().chain(self.sitting.files()).chain([&deck_parts]));
+        outputs.kept(&self.out, self.force)?;
+        outputs.picture(&self.picture)?;
         let files::SizedParts { parts, source } = self.sitting.parts_for_deck(files::folder_of(&self.out))?;
         let mut photos = colour_photos(&self.photos)?;
         let setup = self.sitting.setup(photos.iter().map(Image::size))?;
@@ -134,12 +140,12 @@ impl TeachCard {
         files::parse_card(&self.out.to_string_lossy(), &text, &parts).context("the card was not written")?;
         save::keep(&self.out, text.as_bytes(), self.force)?;
 
-        let titles: Vec<_> = card.placements.iter().map(|placement| parts[placement.part].title()).collect();
+        let titles: Vec<_> = card.placements.iter().map(|placement| title(&parts[placement.part])).collect();
         let falls = || {
             (!stands(&parts, &card.placements))
                 .then(|| "it would not stand as it was seen, so a part may be hidden. Look from the back".to_owned())
         };
-        let advice = taught.advice.or_else(falls);
+        let advice = taught.advice.map(|advice| doubt(&advice, &parts)).or_else(falls);
         let mut words =
             format!("Wrote {} with these parts: {}. {}", self.out.display(), titles.join(", "), source.sentence());
         if let Some(advice) = &advice {

@@ -4,7 +4,6 @@ use super::{Cover, PlacedTile, SearchTooLong, Shape, solve};
 
 /// A pale area and the tiles pictured beside it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Puzzle {
     /// The cells to cover, as seen from above.
     pub area: Shape,

@@ -10,7 +10,6 @@ pub type Cell = (i32, i32);
 
 /// Why some cells or rows are not a shape.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ShapeError {
     /// There are no cells.
     #[error("a shape needs at least one cell")]

@@ -12,7 +12,6 @@ const MAX_COVERS: usize = 10_000;
 
 /// One tile, lying on the lattice of an area.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct PlacedTile {
     /// Index into the list of tiles.
     pub tile: usize,

@@ -16,7 +16,6 @@ pub struct Placement {
 
 /// A monument to build, for one set of parts.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Card {
     /// Unique within a deck.
     pub name: String,

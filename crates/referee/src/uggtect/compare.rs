@@ -8,7 +8,6 @@ use crate::Verdict;
 
 /// How far a part may stray. Between fine and flaw, the verdict is unsure.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Tolerance {
     /// A part within this many millimetres of its place is fine.
     pub fine_mm: f64,
@@ -40,7 +39,6 @@ impl Tolerance {
 
 /// How one reading of a monument differs from a card.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Comparison {
     /// The slide and turn that lays the card on the monument.
     pub table_from_card: Pose,

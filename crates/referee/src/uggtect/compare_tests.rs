@@ -65,13 +65,16 @@ fn spare_parts_and_unseen_turns_are_no_flaw() {
 }
 
 #[test]
-fn between_the_tolerances_is_unsure_and_beyond_is_told_in_words() {
+fn between_the_tolerances_is_unsure_and_beyond_is_told_from_the_players_side() {
     let (parts, mut built) = (Part::default_set(), card().placements);
     built[4].pose.translation.x -= 13.0;
     assert_eq!(compare(&parts, &card(), &built, &Tolerance::default()).verdict(), Verdict::Unsure);
     built[4].pose.translation.x -= 11.0;
     let flaws = compare(&parts, &card(), &built, &Tolerance::default()).flaws;
-    assert_eq!(flaws[0].text(&parts, Vector2::y()), "the white cylinder is 24 mm too far left");
+    assert_eq!(
+        flaws[0].seen_from(&parts, Vector2::y()),
+        super::Fault::Moved { part: 4, by: vec![(24, super::Direction::Left)] }
+    );
 }
 
 fn pose() -> impl Strategy<Value = Pose> {

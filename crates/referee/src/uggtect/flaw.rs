@@ -1,8 +1,9 @@
-//! What is wrong with a monument, and how to say it to the players.
+//! What is wrong with a monument, and how it looks to the players.
 
 use nalgebra::{Vector2, Vector3};
+use serde::{Deserialize, Serialize};
 
-use super::{Part, PartShape, Pose};
+use super::{Part, Pose};
 
 /// Millimetres. A smaller share of an offset is not worth a mention beside the main one.
 const WORTH_SAYING_MM: f64 = 8.0;
@@ -11,7 +12,6 @@ const SAME_WAY_UP: f64 = std::f64::consts::FRAC_1_SQRT_2;
 
 /// The ways in which a monument can differ from its card.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum FlawKind {
     /// Two parts are in each other's place, or a part of the wrong colour was used.
     Swapped,
@@ -31,7 +31,6 @@ pub enum FlawKind {
 
 /// A part at fault.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Misplaced {
     /// Index into the set of parts.
     pub part: usize,
@@ -43,7 +42,6 @@ pub struct Misplaced {
 
 /// One difference between a monument and its card.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Flaw {
     /// What sort of difference.
     pub kind: FlawKind,
@@ -66,81 +64,99 @@ impl FlawKind {
     }
 }
 
-impl Part {
-    /// What players call it, such as "red triangle". A name other than the colour is added in brackets.
-    pub fn title(&self) -> String {
-        let shape = match self.shape {
-            PartShape::Column => "column",
-            PartShape::Cylinder => "cylinder",
-            PartShape::Triangle => "triangle",
-            PartShape::Slab => "slab",
-        };
-        if self.name.eq_ignore_ascii_case(&self.colour) {
-            format!("{} {shape}", self.colour)
-        } else {
-            format!("{} {shape} ({})", self.colour, self.name)
-        }
-    }
+/// A direction for someone who looks across the table. The front is the side nearest to them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Direction {
+    Left,
+    Right,
+    Front,
+    Back,
+    Down,
+    Up,
+}
+
+/// A flaw as it looks from one side of the table. Parts are indices into the set. It is stored in the log.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "fault", rename_all = "kebab-case")]
+#[expect(missing_docs, reason = "the fields' names say what they are")]
+pub enum Fault {
+    /// The whole is the card's mirror image.
+    Mirrored,
+    /// It is on the card, and not in the monument.
+    Missing { part: usize },
+    /// It is in the monument, and not on the card.
+    Extra { part: usize },
+    /// It stands where the other belongs, and is not on the card itself.
+    InPlaceOf { part: usize, other: usize },
+    /// The two have changed places.
+    Swapped { part: usize, other: usize },
+    /// The slab's light or dark side should face up, or to the front.
+    SlabSide { part: usize, light: bool, facing: Direction },
+    /// It is the right way up, and turned on the spot.
+    Turned { part: usize, degrees: u32 },
+    /// It lies.
+    ShouldStand { part: usize },
+    /// It stands.
+    ShouldLie { part: usize },
+    /// It is as tall as it should be, on another of its faces.
+    OnWrongSide { part: usize },
+    /// It is so many millimetres too far in each direction, the largest first.
+    Moved { part: usize, by: Vec<(u32, Direction)> },
 }
 
 impl Flaw {
-    /// The flaw in players' words, for someone who looks across the table in the direction `forward`.
-    pub fn text(&self, parts: &[Part], forward: Vector2<f64>) -> String {
-        let title =
-            |index: usize| self.parts.get(index).map(|at_fault| parts[at_fault.part].title()).unwrap_or_default();
-        let poses = self.parts.first().and_then(|first| Some((&parts[first.part], first.found?, first.wanted?)));
-        match (self.kind, poses) {
-            (FlawKind::Mirrored, _) => "the monument is the mirror image of the card".into(),
-            (FlawKind::Missing, _) => format!("the {} is missing", title(0)),
-            (FlawKind::Extra, _) => format!("the {} does not belong in this monument", title(0)),
-            (FlawKind::Swapped, None) => format!("the {} stands where the {} belongs", title(0), title(1)),
-            (FlawKind::Swapped, _) => format!("the {} and the {} have changed places", title(0), title(1)),
-            (FlawKind::SlabSide, Some((_, _, wanted))) => format!("the {} {}", title(0), side_words(&wanted, forward)),
-            (FlawKind::Turned, Some((part, found, wanted))) => {
-                format!("the {} {}", title(0), turn_words(part, &found, &wanted))
+    /// The flaw for someone who looks across the table in the direction `forward`.
+    pub fn seen_from(&self, parts: &[Part], forward: Vector2<f64>) -> Fault {
+        let (Some(first), Some(last)) = (self.parts.first(), self.parts.last()) else { return Fault::Mirrored };
+        let (part, other) = (first.part, last.part);
+        match (self.kind, first.found.zip(first.wanted)) {
+            (FlawKind::Mirrored, _) => Fault::Mirrored,
+            (FlawKind::Missing, _) => Fault::Missing { part },
+            (FlawKind::Extra, _) => Fault::Extra { part },
+            (FlawKind::Swapped, None) => Fault::InPlaceOf { part, other },
+            (FlawKind::Swapped, _) => Fault::Swapped { part, other },
+            (FlawKind::SlabSide, Some((_, wanted))) => side(part, &wanted, forward),
+            (FlawKind::Turned, Some((found, wanted))) => turn(part, &parts[part], &found, &wanted),
+            (_, Some((found, wanted))) => {
+                Fault::Moved { part, by: offsets(found.translation.vector - wanted.translation.vector, forward) }
             }
-            (_, Some((_, found, wanted))) => {
-                let offset = found.translation.vector - wanted.translation.vector;
-                format!("the {} is {}", title(0), offset_words(offset, forward))
-            }
-            (_, None) => format!("the {} is out of place", title(0)),
+            (_, None) => Fault::Moved { part, by: Vec::new() },
         }
     }
 }
 
-fn offset_words(offset: Vector3<f64>, forward: Vector2<f64>) -> String {
+fn offsets(offset: Vector3<f64>, forward: Vector2<f64>) -> Vec<(u32, Direction)> {
     let forward = forward.try_normalize(1e-9).unwrap_or(Vector2::y());
     let mut shares = [
-        (offset.xy().perp(&forward), ["too far left", "too far right"]),
-        (offset.xy().dot(&forward), ["too far to the front", "too far back"]),
-        (offset.z, ["too low", "too high"]),
+        (offset.xy().perp(&forward), [Direction::Left, Direction::Right]),
+        (offset.xy().dot(&forward), [Direction::Front, Direction::Back]),
+        (offset.z, [Direction::Down, Direction::Up]),
     ];
     shares.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
     let said = shares.iter().enumerate().filter(|(rank, (mm, _))| *rank == 0 || mm.abs() >= WORTH_SAYING_MM);
-    let said: Vec<_> =
-        said.map(|(_, (mm, words))| format!("{:.0} mm {}", mm.abs(), words[usize::from(*mm > 0.0)])).collect();
-    said.join(" and ")
+    said.map(|(_, (mm, ways))| (mm.abs().round() as u32, ways[usize::from(*mm > 0.0)])).collect()
 }
 
-fn turn_words(part: &Part, found: &Pose, wanted: &Pose) -> String {
-    let turn = part.least_turn(&found.rotation, &wanted.rotation);
-    if (turn * Vector3::z()).z > SAME_WAY_UP {
-        return format!("is turned {:.0} degrees from its place", turn.angle().to_degrees());
-    }
-    let height = |pose: &Pose| part.reach(pose, &Vector3::z()) + part.reach(pose, &-Vector3::z());
+fn turn(part: usize, solid: &Part, found: &Pose, wanted: &Pose) -> Fault {
+    let turn = solid.least_turn(&found.rotation, &wanted.rotation);
+    let height = |pose: &Pose| solid.reach(pose, &Vector3::z()) + solid.reach(pose, &-Vector3::z());
     match height(wanted) - height(found) {
-        taller if taller > WORTH_SAYING_MM => "lies down but should stand".into(),
-        taller if taller < -WORTH_SAYING_MM => "stands but should lie down".into(),
-        _ => "rests on the wrong side".into(),
+        _ if (turn * Vector3::z()).z > SAME_WAY_UP => {
+            Fault::Turned { part, degrees: turn.angle().to_degrees().round() as u32 }
+        }
+        taller if taller > WORTH_SAYING_MM => Fault::ShouldStand { part },
+        taller if taller < -WORTH_SAYING_MM => Fault::ShouldLie { part },
+        _ => Fault::OnWrongSide { part },
     }
 }
 
-fn side_words(wanted: &Pose, forward: Vector2<f64>) -> &'static str {
-    let light = wanted.rotation * Vector3::z();
-    match (light.z.abs() > SAME_WAY_UP, light.z > 0.0, light.xy().dot(&forward) < 0.0) {
-        (true, true, _) => "should have its light side up",
-        (true, false, _) => "should have its dark side up",
-        (false, _, true) => "should have its light side to the front",
-        (false, _, false) => "should have its dark side to the front",
+fn side(part: usize, wanted: &Pose, forward: Vector2<f64>) -> Fault {
+    let light_side = wanted.rotation * Vector3::z();
+    if light_side.z.abs() > SAME_WAY_UP {
+        Fault::SlabSide { part, light: light_side.z > 0.0, facing: Direction::Up }
+    } else {
+        Fault::SlabSide { part, light: light_side.xy().dot(&forward) < 0.0, facing: Direction::Front }
     }
 }

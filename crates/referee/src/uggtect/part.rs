@@ -4,7 +4,6 @@ use nalgebra::Vector3;
 
 /// The solid that a part is, in its own frame. The origin is the centre of its bounding box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum PartShape {
     /// Any box.
     Column,
@@ -18,7 +17,6 @@ pub enum PartShape {
 
 /// One part of a set. A set is a slice of these, and a part is known by its index there.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Part {
     /// Unique within the set.
     pub name: String,

@@ -11,7 +11,6 @@ const CYLINDER_SIDES: usize = 20;
 
 /// A part as a convex polyhedron, in its own frame.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Solid {
     /// The corners.
     pub vertices: Vec<Point3<f64>>,
@@ -23,7 +22,6 @@ pub struct Solid {
 
 /// A flat face of a [`Solid`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Face {
     /// Indices of its vertices, anticlockwise as seen from outside.
     pub corners: Vec<usize>,
@@ -33,7 +31,6 @@ pub struct Face {
 
 /// Where two faces of a [`Solid`] meet.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Edge {
     /// Indices of its vertices, in the order in which the first face has them.
     pub ends: [usize; 2],
@@ -45,7 +42,6 @@ pub struct Edge {
 
 /// The plane that parts two solids best.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Separation {
     /// Millimetres between them, or minus the depth of their overlap. It never overstates.
     pub gap: f64,

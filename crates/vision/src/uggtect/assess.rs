@@ -2,10 +2,10 @@
 
 use nalgebra::Vector3;
 use rayon::prelude::*;
-use tableref_referee::uggtect::{Card, Comparison, Flaw, FlawKind, Part, Pose, Tolerance, compare};
+use tableref_referee::uggtect::{Card, Comparison, Doubt, Flaw, FlawKind, Part, Pose, Tolerance, compare};
 
 use super::Monument;
-use super::doubt::{Doubt, better_view};
+use super::better_view::better_view;
 use super::fit::{FLOATING, PART_COST, Piece, Scene, TOPPLING};
 use super::monument::placements;
 use super::obstacle::obstacle;
@@ -53,6 +53,7 @@ pub struct Question<'a> {
 
 impl Question<'_> {
     pub fn assess(&self, study: &mut Study) -> Assessment {
+        let _stage = tracing::debug_span!("assess").entered();
         let before = study.best().score;
         let mut right = self.try_card(study);
         if study.best().score > before + INVALID_MARGIN {

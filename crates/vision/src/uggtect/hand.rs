@@ -5,8 +5,9 @@ use opencv::core::{CV_32S, Mat};
 use opencv::imgproc;
 use opencv::prelude::*;
 
-use super::evidence::{Raster, Tone};
+use super::evidence::Raster;
 use super::fit::{Fit, Scene};
+use super::paint::Tone;
 use super::sight::Sight;
 use crate::numbers::quantile;
 

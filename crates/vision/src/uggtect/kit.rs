@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use nalgebra::{UnitQuaternion, Vector3};
 use tableref_referee::uggtect::{Face, Part, PartShape, Solid};
 
-use super::evidence::{Light, Paint};
+use super::paint::{Light, Paint};
 
 /// Yaws tried for each way of resting. Half a step moves a part's end by a few pixels.
 const YAW_STEPS: usize = 24;

@@ -25,7 +25,6 @@ const FACE_MM: f64 = 0.1;
 
 /// A set of parts as measured.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Measured {
     /// The given parts, with their sizes and paints.
     pub parts: Vec<Part>,

@@ -1,7 +1,7 @@
 //! Ugg-Tect: colour evidence, and the 3D pose of every part. docs/seeing-monuments.md has the method.
 
 mod assess;
-mod doubt;
+mod better_view;
 mod evidence;
 mod fit;
 mod hand;
@@ -13,6 +13,7 @@ mod measure;
 mod monument;
 mod obstacle;
 mod outlook;
+mod paint;
 mod picture;
 mod rivals;
 mod sight;
@@ -37,7 +38,6 @@ use crate::{Camera, Error, Image, Result, Stages};
 
 /// What is known before a photo is looked at.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct Setup {
     /// Whatever of the lens and the table is not given here is found from the parts themselves.
     pub camera: Option<Camera>,

@@ -14,7 +14,6 @@ const LEAST_FIT: f64 = 0.58;
 
 /// A part that was found.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct FoundPart {
     /// Which part, and where.
     pub placement: Placement,
@@ -28,7 +27,6 @@ pub struct FoundPart {
 
 /// The parts found in one photo.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Monument {
     /// The parts that stand together.
     pub parts: Vec<FoundPart>,

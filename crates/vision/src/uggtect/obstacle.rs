@@ -1,9 +1,8 @@
 //! Reasons why the scene that was found must not be held against the builders at all.
 
-use tableref_referee::uggtect::{Card, Comparison, FlawKind};
+use tableref_referee::uggtect::{Card, Comparison, Doubt, FlawKind};
 
 use super::Monument;
-use super::doubt::Doubt;
 use super::fit::{Scene, resize};
 use super::hand::Hands;
 use super::sight::Sight;
@@ -57,7 +56,7 @@ fn wrong_size(study: &Study) -> Option<Doubt> {
         if (resized.size - kind.part.size).amax() > WRONG_SIZE.0 * fit.kit.thickness
             && resized.score > sight.score + WRONG_SIZE.1
         {
-            off.push((resized.score - sight.score, Doubt::Size { part: kind.members[0], size: resized.size }));
+            off.push((resized.score - sight.score, Doubt::Size { part: kind.members[0], size: resized.size.into() }));
         }
     }
     let worst = off.iter().max_by(|a, b| a.0.total_cmp(&b.0));

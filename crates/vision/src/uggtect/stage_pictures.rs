@@ -3,9 +3,8 @@
 use ndarray::Array2;
 
 use super::evidence::{Evidence, Raster};
-use super::fit::Layout;
+use super::fit::{Fit, Layout, Scene};
 use super::hand::Hands;
-use super::study::Study;
 use crate::{Image, Result, Stages, draw};
 
 /// The window is small, so its pictures are enlarged by this factor.
@@ -51,8 +50,7 @@ pub fn outline(stages: &Stages, evidence: &Evidence, name: &str, layout: impl Fn
 }
 
 /// A study's evidence, the hands in it, and its best scene so far.
-pub fn study(stages: &Stages, study: &Study, step: &str) {
-    let (fit, best) = (study.fit(), study.best());
+pub fn study(stages: &Stages, fit: Fit, best: &Scene, step: &str) {
     evidence(stages, fit.evidence, step);
     stages.show(&format!("{step}-hands"), || {
         enlarged(&Hands::beside(fit, best).0.map(|&is_hand| [255 * u8::from(is_hand); 3]))

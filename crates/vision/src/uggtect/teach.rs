@@ -1,8 +1,8 @@
 //! Reads a monument that was built to teach its card.
 
-use tableref_referee::uggtect::{Card, FlawKind, Part, Placement, compare};
+use tableref_referee::uggtect::{Card, Doubt, Fault, FlawKind, Part, Placement, compare};
 
-use super::doubt::{Doubt, better_view};
+use super::better_view::better_view;
 use super::fit::{PART_COST, TOPPLING};
 use super::kit::Kit;
 use super::study::Study;
@@ -21,12 +21,11 @@ const SURE_SCORE: f32 = 90.0;
 
 /// A monument's parts as measured, before they are tidied into a card.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Taught {
     /// Each part from the photo that shows it best, in the frame of `monument`.
     pub placements: Vec<Placement>,
     /// Present if another photo is needed to be sure, and says from where.
-    pub advice: Option<String>,
+    pub advice: Option<Doubt<Fault>>,
     /// The fullest view.
     pub monument: Monument,
     /// Index of the photo that `monument` was seen in.
@@ -76,8 +75,8 @@ pub fn teach_card(photos: &[Image], parts: &[Part], setup: &Setup, stages: &Stag
         }
     }
     let advice = match doubt.or_else(|| poorly_seen(study, monument, &found)) {
-        Some(doubt) => Some(doubt.text(parts, monument.forward())),
-        None => unsupported(study, monument, parts).filter(|_| found.len() == monument.parts.len()),
+        Some(doubt) => Some(doubt.seen_from(parts, monument.forward())),
+        None => unsupported(study, monument).filter(|_| found.len() == monument.parts.len()),
     };
     let placements = found.iter().map(|found| found.placement).collect();
     Ok(Some(Taught { placements, advice, monument: monument.clone(), photo: *photo }))
@@ -141,10 +140,9 @@ fn poorly_seen(study: &Study, monument: &Monument, found: &[FoundPart]) -> Optio
 }
 
 /// A part that would fall shows that another is hidden beneath it.
-fn unsupported(study: &Study, monument: &Monument, parts: &[Part]) -> Option<String> {
+fn unsupported(study: &Study, monument: &Monument) -> Option<Doubt<Fault>> {
     let (fit, layout) = (study.fit(), study.best().layout(study.fit()));
     let falling =
         layout.members(fit).into_iter().position(|index| layout.standing_cost(fit, index) > TOPPLING / 2.0)?;
-    let title = parts[monument.parts[falling].placement.part].title();
-    Some(format!("what holds up the {title} cannot be seen. Look from the back, low down"))
+    Some(Doubt::Unsupported(monument.parts[falling].placement.part))
 }

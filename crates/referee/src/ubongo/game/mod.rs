@@ -1,146 +1,263 @@
-//! A game of Ubongo: rounds, the hourglass and gems. Players are numbered in the order in which they sit, each to the
-//! left of the one before.
+//! A game of Ubongo: seats, rounds, the hourglass and gems. Players are numbered in the order in which they sit, each
+//! to the left of the one before.
 
+mod actions;
+mod book;
+mod event;
 mod round;
+mod seating;
+mod setup;
+mod sightings;
 #[cfg(test)]
 mod tests;
+mod tick;
 
-pub use round::{Award, Round};
+pub use actions::Action;
+pub use book::{Phase, Scorebook};
+pub use event::{Correction, Event, Refusal, Remark};
+pub use round::{Call, Reason, Round};
+pub use seating::{Boards, Place, Progress, Seat};
+pub use setup::{MAX_PLAYERS, Player, Setup, USUAL_HOURGLASS};
+pub use sightings::{Observation, Request, Sighted, Tapped};
 
-use crate::history::{Refusal, Rules, leaders, require};
+use crate::game::leaders;
+use crate::{Change, Effect, Game, History, Input, Now, Pace};
 
-const MOST_PLAYERS: usize = 4;
-const ROUNDS: usize = 7;
-const MIXED_ROUNDS: usize = 6;
+/// Seconds. A recording may be stopped as the real sand runs out, a moment before the referee's does.
+const SAND_SLACK: f64 = 1.5;
 
-/// What is agreed before the first round.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Settings {
-    /// From 1, which is the solo game, to 4.
-    pub players: usize,
-    /// Seconds in one turn of the hourglass. `None` is the box's own hourglass, ended by [`Event::SandRanOut`].
-    pub hourglass: Option<f64>,
-    /// Adults play the original Ubongo beside the children, with a die roll in each of 6 rounds.
-    pub mixed: bool,
-    /// The first round's starting player.
-    pub oldest: usize,
-    /// For each player, the seconds that they may go on after the sand has run out.
-    pub extra_time: [f64; MOST_PLAYERS],
+type Effects = Vec<Effect<Ubongo>>;
+
+/// A game of Ubongo, with what the referee knows of its table.
+#[derive(Clone)]
+pub struct Ubongo {
+    setup: Setup,
+    history: History<Scorebook>,
+    /// The rest is not in the log.
+    boards: Boards,
+    seating: Vec<Option<Seat>>,
+    attempts: [Attempt; MAX_PLAYERS],
+    /// As last announced.
+    phase: Option<Phase>,
 }
 
-impl Settings {
-    /// The plain game.
-    pub fn new(players: usize, hourglass: Option<f64>) -> Self {
-        Self { players, hourglass, mixed: false, oldest: 0, extra_time: [0.0; MOST_PLAYERS] }
-    }
-
-    /// How many rounds a game has.
-    pub fn rounds(&self) -> usize {
-        if self.mixed { MIXED_ROUNDS } else { ROUNDS }
-    }
+/// What is known of one player's present board. Times are game times.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Attempt {
+    /// Whether any board of theirs has been seen since the game was opened.
+    is_known: bool,
+    /// When it was turned up, if no round has started on it.
+    new_since: Option<f64>,
+    /// The round that was started before their board for it showed.
+    owed_for: Option<usize>,
+    finished_at: Option<f64>,
+    claimed_at: Option<f64>,
+    warned_at: Option<f64>,
+    /// The players overruled its finish, so the camera gets another say only once the tiles have changed.
+    is_doubted: bool,
 }
 
-/// What can happen. An event belongs to the last round that started by its time, so a verdict may come late.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Event {
-    /// The hourglass is turned for a new round. That ends the round before.
-    RoundStarted,
-    /// This player's finished board was first in view, or they claimed it.
-    Finished(usize),
-    /// The players agree that this player finished, whatever the camera or the hourglass says.
-    Awarded(usize),
-    /// This player's finish is overruled. Those behind move up, and the player may finish again.
-    Struck(usize),
-    /// The current turn of the hourglass is over: the box's sand ran out, or the players cut it short.
-    SandRanOut,
+/// What the referee bears in mind.
+pub enum Note {
+    /// The boards in the latest frame.
+    Boards(Boards),
+    /// This player's board, as it now stands.
+    Attempt(usize, Attempt),
+    /// The phase that has been announced.
+    Phase(Phase),
 }
 
-/// The state of a game.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Game {
-    settings: Settings,
-    rounds: Vec<Round>,
-}
-
-impl Game {
+impl Ubongo {
     /// A game before its first round.
-    pub fn new(settings: Settings) -> Result<Self, Refusal> {
-        require((1..=MOST_PLAYERS).contains(&settings.players), "Ubongo is for 1 to 4 players")?;
-        require(settings.oldest < settings.players, "the oldest player is not in the game")?;
-        let sand_runs = settings.hourglass.is_none_or(|seconds| seconds.is_finite() && seconds > 0.0);
-        require(sand_runs, "the hourglass must run for more than 0 seconds")?;
-        let is_duration = |seconds: &f64| seconds.is_finite() && *seconds >= 0.0;
-        require(settings.extra_time.iter().all(is_duration), "extra time must be 0 seconds or more")?;
-        Ok(Self { settings, rounds: Vec::new() })
+    pub fn new(setup: Setup) -> Result<Self, Refusal> {
+        setup.check()?;
+        Ok(Self {
+            history: History::new(Scorebook::new(&setup)),
+            boards: Boards::default(),
+            seating: vec![None; setup.players.len()],
+            attempts: Default::default(),
+            phase: None,
+            setup,
+        })
     }
 
     /// What was agreed.
-    pub fn settings(&self) -> &Settings {
-        &self.settings
+    pub fn setup(&self) -> &Setup {
+        &self.setup
     }
 
-    /// The rounds so far, the current one last.
-    pub fn rounds(&self) -> &[Round] {
-        &self.rounds
+    /// All that the log says.
+    pub fn book(&self) -> &Scorebook {
+        self.history.book()
+    }
+
+    /// Where the game stands. A round is not over while a key that was pressed in it waits for the camera.
+    pub fn phase(&self, now: f64) -> Phase {
+        match self.book().phase(now) {
+            Phase::Ready | Phase::Over if self.players().any(|player| self.is_claiming(player)) => {
+                self.phase.filter(|phase| phase.is_racing()).unwrap_or(Phase::FirstTurn)
+            }
+            phase => phase,
+        }
+    }
+
+    /// The round that is being played, or else the one to come.
+    pub fn round_in_hand(&self, now: f64) -> usize {
+        self.book().rounds.len() + usize::from(self.phase(now) == Phase::Ready)
     }
 
     /// Who turns the hourglass in a round, counted from 1.
     pub fn starting_player(&self, round: usize) -> usize {
-        (self.settings.oldest + round.saturating_sub(1)) % self.settings.players
+        (self.setup.oldest + round.saturating_sub(1)) % self.book().players().max(1)
     }
 
-    /// Every finish that took gems, in order of time.
-    pub fn awards(&self) -> Vec<Award> {
-        self.rounds.iter().flat_map(Round::awards).collect()
+    /// The roll for the round in hand.
+    pub fn die(&self, now: f64) -> Option<u8> {
+        self.book().dice.get(&self.round_in_hand(now)).copied()
     }
 
-    /// Each player's gems.
-    pub fn scores(&self) -> Vec<u32> {
-        let mut scores = vec![0; self.settings.players];
-        for award in self.awards() {
-            scores[award.player] += award.gems;
+    /// The board that a player has, read or not.
+    pub fn seat(&self, player: usize) -> Option<Seat> {
+        *self.seating.get(player)?
+    }
+
+    /// The place at which a player's board is watched.
+    pub fn place_of(&self, player: usize) -> Option<&Place> {
+        self.boards.place(self.seat(player)?.place?)
+    }
+
+    /// Whose place this is.
+    pub fn player_at(&self, place: usize) -> Option<usize> {
+        self.seating.iter().position(|seat| seat.is_some_and(|seat| seat.place == Some(place)))
+    }
+
+    /// Whether a player's key waits for the camera.
+    pub fn is_claiming(&self, player: usize) -> bool {
+        self.attempts[player].claimed_at.is_some()
+    }
+
+    /// A player's board for the round in hand, if it was tapped in, with the number of that entry.
+    pub fn correction(&self, player: usize, now: f64) -> Option<&(usize, Correction)> {
+        self.book().corrections.get(&player).filter(|(_, it)| it.round == Some(self.round_in_hand(now)))
+    }
+
+    fn players(&self) -> std::ops::Range<usize> {
+        0..self.book().players()
+    }
+
+    /// The note that changes what is known of a player's board.
+    fn revise(&self, player: usize, change: impl FnOnce(&mut Attempt)) -> Effect<Self> {
+        let mut attempt = self.attempts[player];
+        change(&mut attempt);
+        Effect::Note(Note::Attempt(player, attempt))
+    }
+
+    /// Gives every player their board afresh. What is known of a board goes with it.
+    fn change_seats(&mut self) {
+        let seating = self.boards.seat(&self.book().seats, &[]);
+        let before = self.attempts;
+        for (player, seat) in seating.iter().enumerate() {
+            let owner = seat.and_then(|seat| self.player_at(seat.place?));
+            self.attempts[player] = Attempt { claimed_at: None, ..owner.map(|it| before[it]).unwrap_or_default() };
         }
-        scores
+        self.seating = seating;
     }
 
-    /// The players with the most gems, who are the winners once the game is over.
-    pub fn leaders(&self) -> Vec<usize> {
-        leaders(&self.scores())
-    }
-
-    /// Whether the last round has ended by `now`.
-    pub fn is_over(&self, now: f64) -> bool {
-        self.rounds.len() == self.settings.rounds() && self.rounds.last().is_some_and(|round| round.is_over(now))
-    }
-
-    fn start_round(&mut self, time: f64) -> Result<(), Refusal> {
-        require(self.rounds.len() < self.settings.rounds(), "the last round has been played")?;
-        if let Some(last) = self.rounds.last_mut() {
-            require(time > last.started(), "a round must start after the one before")?;
-            last.close(time);
-        }
-        self.rounds.push(Round::new(self.rounds.len() + 1, time, self.settings.clone()));
-        Ok(())
-    }
-
-    fn round_at(&mut self, time: f64) -> Result<&mut Round, Refusal> {
-        self.rounds.iter_mut().rfind(|round| round.started() <= time).ok_or(Refusal::new("no round has started"))
+    /// The player whose finish in the current round an event makes or strikes.
+    fn finisher(&self, event: &Event, time: f64) -> Option<usize> {
+        let (Event::Finished { player } | Event::Awarded { player } | Event::Struck { player }) = *event else {
+            return None;
+        };
+        (player < self.book().players() && self.book().rounds.last()?.started <= time).then_some(player)
     }
 }
 
-impl Rules for Game {
+impl Game for Ubongo {
     type Event = Event;
+    type Book = Scorebook;
+    type Action = Action;
+    type Observation = Observation;
+    type Note = Note;
+    type Remark = Remark;
+    type Refusal = Refusal;
+    type Request = Request;
 
-    fn apply(&mut self, time: f64, event: &Event) -> Result<(), Refusal> {
-        require(time.is_finite(), "the time is not a number")?;
-        match *event {
-            Event::RoundStarted => self.start_round(time),
-            Event::Finished(player) => self.round_at(time)?.finish(player, time, false),
-            Event::Awarded(player) => self.round_at(time)?.finish(player, time, true),
-            Event::Struck(player) => self.round_at(time)?.strike(player),
-            Event::SandRanOut => self.round_at(time)?.end_turn(time),
+    fn decide(&self, now: Now, input: Input<Self>) -> Result<Effects, Refusal> {
+        match input {
+            Input::Action(action) => self.on_action(now, action),
+            Input::Seen(time, observation) => Ok(self.on_observation(now, time, observation)),
+            Input::Tick => Ok(self.on_tick(now)),
         }
+    }
+
+    fn apply(&mut self, change: Change<Event>) {
+        let entry = match &change {
+            Change::Add(entry) => Some(entry),
+            Change::Undo(_) => self.history.to_undo(),
+            Change::Redo(_) => self.history.to_redo(),
+        };
+        let finisher = entry.and_then(|entry| self.finisher(&entry.event, entry.time));
+        let changes_seats = entry.is_some_and(|entry| matches!(entry.event, Event::SeatsChanged { .. }));
+        let rounds = self.book().rounds.len();
+        self.history.apply(change);
+        if let (Some(player), Some(round)) = (finisher, self.history.book().rounds.last())
+            && !round.has_finished(player)
+        {
+            self.attempts[player] = Attempt { finished_at: None, is_doubted: true, ..self.attempts[player] };
+        }
+        if self.book().rounds.len() != rounds {
+            self.attempts.iter_mut().for_each(|attempt| attempt.claimed_at = None);
+        }
+        if changes_seats {
+            self.change_seats();
+        } else {
+            self.seating = self.boards.seat(&self.book().seats, &self.seating);
+        }
+    }
+
+    fn note(&mut self, note: Note) {
+        match note {
+            Note::Boards(boards) => {
+                self.seating = boards.seat(&self.book().seats, &self.seating);
+                self.boards = boards;
+            }
+            Note::Attempt(player, attempt) => self.attempts[player] = attempt,
+            Note::Phase(phase) => self.phase = Some(phase),
+        }
+    }
+
+    fn wants(&self, time: f64) -> Request {
+        self.request(time)
+    }
+
+    fn history(&self) -> &History<Scorebook> {
+        &self.history
+    }
+
+    fn pace(&self, time: f64) -> Pace {
+        match self.phase(time) {
+            Phase::Ready if self.book().rounds.is_empty() && !self.setup.automatic => Pace::NotBegun,
+            Phase::Ready => Pace::Resting,
+            Phase::Over => Pace::Over,
+            _ => Pace::Racing,
+        }
+    }
+
+    fn scores(&self) -> Vec<i32> {
+        self.book().scores()
+    }
+
+    fn is_decided(&self, time: f64) -> bool {
+        let Some(round) = self.book().rounds.last().filter(|_| self.book().is_in_last_round()) else { return false };
+        let (scores, leaders) = (self.scores(), self.leaders());
+        let at_stake = (self.book().players() - round.awards().count()) as i32;
+        let could_matter = |player: usize| {
+            !round.has_finished(player) && leaders != [player] && scores[player] + at_stake >= scores[leaders[0]]
+        };
+        round.is_over(time + SAND_SLACK) || !self.players().any(could_matter)
+    }
+
+    fn leaders(&self) -> Vec<usize> {
+        leaders(&self.scores())
     }
 }

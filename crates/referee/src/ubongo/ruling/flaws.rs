@@ -8,7 +8,6 @@ pub const FLAWED_OFFSET: f64 = 0.45;
 
 /// The ways in which a cover can be wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum CoverFlawKind {
     /// A tile that is not pictured.
     WrongTile,

@@ -62,7 +62,6 @@ pub struct CoverSight {
 
 /// Why there is no verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum CoverDoubt {
     /// Part of the area cannot be seen.
     Hidden,

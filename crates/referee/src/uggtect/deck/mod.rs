@@ -42,7 +42,6 @@ const BEASTS: [&str; CARDS] = [
 #[error(
     "these parts give only {found} clearly different monuments, and a deck needs {CARDS}. Add more or larger parts"
 )]
-#[non_exhaustive]
 pub struct TooFewMonuments {
     /// How many were found.
     pub found: usize,

@@ -1,10 +1,12 @@
-//! What can happen in a game, and what becomes of a card.
+//! What can happen, what is said about it, and what is refused. Events are stored in the log.
 
-use crate::Verdict;
-use crate::uggtect::Card;
+use serde::{Deserialize, Serialize};
+
+use crate::uggtect::{Card, Doubt, Fault, Order};
+use crate::{Spot, Verdict};
 
 /// What scoring needs to know of a card.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Face {
     /// Unique within the deck.
     pub name: String,
@@ -18,126 +20,161 @@ impl From<&Card> for Face {
     }
 }
 
-/// Why a card was discarded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Discard {
-    /// The monument has a serious flaw.
-    Flaw,
-    /// More than half of the opponents protested.
-    Protest,
-    /// The ugg-tect gave the card up.
-    GivenUp,
-    /// The team used other words or gestures than the set ones.
-    WrongSigns,
-    /// The ugg-tect touched a part.
-    Touched,
-}
-
 /// What became of a card.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Outcome {
     /// It earns its points.
     Built,
-    /// It costs a point.
-    Discarded(Discard),
+    /// Discarded: the monument has a serious flaw.
+    Flaw,
+    /// Discarded: more than half of the opponents protested.
+    Protest,
+    /// Discarded: the ugg-tect gave it up.
+    GivenUp,
+    /// Discarded: the team used other words or gestures than the set ones.
+    WrongSigns,
+    /// Discarded: the ugg-tect touched a part.
+    Touched,
     /// The call should never have been made. It counts nothing, and the card is back in the deck.
     Struck,
 }
 
-/// The decision on one card.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Call {
-    /// Whose card it was.
-    pub team: usize,
-    /// When it was claimed, seen finished or discarded.
-    pub time: f64,
-    /// `None` for a printed card that was discarded unseen.
-    pub face: Option<Face>,
-    /// The decision, after any overruling.
-    pub outcome: Outcome,
-}
-
-impl Call {
-    /// What the call adds to its team's score.
-    pub fn points(&self) -> i32 {
-        match self.outcome {
-            // No card is worth more than a `u16`, and the cap keeps any sum of them in range.
-            Outcome::Built => self.face.as_ref().map_or(0, |face| face.points.min(u16::MAX.into()) as i32),
-            Outcome::Discarded(_) => -1,
-            Outcome::Struck => 0,
-        }
+impl Outcome {
+    /// Whether it says anything about how the monument stood.
+    pub fn is_about_the_monument(self) -> bool {
+        !matches!(self, Self::GivenUp | Self::WrongSigns | Self::Touched)
     }
 }
 
+/// What is wrong with the way in which the camera looks at a building site.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Placing {
+    /// Parts hide each other.
+    TooLow,
+    /// Heights do not show.
+    TooSteep,
+    /// Parts are too few pixels wide.
+    TooFar,
+}
+
+/// What the camera made of a monument, as the workers see it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Finding {
+    /// The game time of the table camera's frame. `None` if only photos were judged.
+    pub seen: Option<f64>,
+    /// Where in that frame the team builds.
+    pub near: Option<Spot>,
+    /// What is wrong.
+    pub faults: Vec<Fault>,
+    /// The orders that would mend it.
+    pub mends: Vec<Order>,
+    /// Why there is no verdict.
+    pub doubt: Option<Doubt<Fault>>,
+    /// What to mend about the camera, then.
+    pub placing: Option<Placing>,
+    /// Version 1 of the log has the faults or the doubt as English sentences.
+    #[serde(skip_serializing)]
+    pub texts: Vec<String>,
+    /// And the orders.
+    #[serde(skip_serializing)]
+    pub orders: Vec<String>,
+}
+
 /// What can happen.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "kebab-case")]
+#[expect(missing_docs, reason = "the fields' names say what they are")]
 pub enum Event {
-    /// A team draws a card.
-    Dealt {
-        /// Who draws.
-        team: usize,
-        /// `None` for a printed card, which the referee does not see until it is shown.
-        face: Option<Face>,
-    },
+    /// Where nobody said who plays, one more team is found.
+    Joined { at: Spot },
+    /// A team draws a card. The referee does not see a printed one until it is shown.
+    Dealt { team: usize, card: Option<Face> },
     /// The ugg-tect shouts "Ugg-tect!". The other team may still claim too, and then both declared together.
-    Claimed {
-        /// Who claims.
-        team: usize,
-    },
+    Claimed { team: usize },
     /// The claimed card is shown.
-    Shown {
-        /// Who claimed.
-        team: usize,
-        /// Which card it is.
-        face: Face,
-    },
-    /// The camera, or the players in its place, judged a claim. `Unsure` leaves it open.
-    Judged {
-        /// Who claimed.
-        team: usize,
-        /// The answer.
-        verdict: Verdict,
-    },
+    Shown { team: usize, card: Face },
+    /// A claim was judged: by the camera, or with no finding by the players. `Unsure` leaves it open.
+    Judged { team: usize, verdict: Verdict, finding: Option<Box<Finding>> },
     /// The opponents voted on a claim.
-    Voted {
-        /// Who claimed.
-        team: usize,
-        /// How many opponents protest.
-        protests: usize,
-    },
+    Voted { team: usize, protests: usize },
     /// The monument fell at the taps, and must be rebuilt with no penalty.
-    Fell {
-        /// Who claimed.
-        team: usize,
-    },
+    Fell { team: usize },
     /// A team loses the card that it holds.
-    Discarded {
-        /// Whose card.
-        team: usize,
-        /// Why.
-        cause: Discard,
-    },
+    Discarded { team: usize, cause: Outcome },
     /// Between cards, the ugg-tect changes roles with a worker and takes over that worker's parts.
-    RolesChanged {
-        /// In which team.
-        team: usize,
-        /// The new ugg-tect.
-        member: usize,
-    },
-    /// A monument stands that matches a card still in the deck. A replay with no log knows no more than this.
-    Built {
-        /// Who built it.
-        team: usize,
-        /// The card that it matches.
-        face: Face,
-    },
-    /// The players change an earlier decision.
+    RolesChanged { team: usize, member: usize },
+    /// With no claim, a monument stands that matches a card still in the deck.
+    Built { team: usize, card: Face, finding: Option<Box<Finding>> },
+    /// The players change the call that the entry `of` made. Version 1 of the log counts the calls instead.
     Overruled {
-        /// Index into the game's calls.
-        call: usize,
-        /// What it should have been.
+        of: Option<usize>,
+        #[serde(skip_serializing)]
+        call: Option<usize>,
         outcome: Outcome,
     },
+    /// The camera found where a team builds.
+    Seat { team: usize, at: Spot },
+    /// The players said where each team builds.
+    SeatsChanged { seats: Vec<Option<Spot>> },
+    /// The text of the camera file from here on.
+    Camera { file: Option<String> },
+}
+
+/// Something to tell the players.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "the fields' names say what they are")]
+pub enum Remark {
+    /// One more team was found.
+    Joined { team: usize },
+    /// Both teams must stop.
+    Claimed { team: usize },
+    /// A card earns its points.
+    Built { team: usize, card: Face },
+    /// A card costs a point.
+    Discarded { team: usize, cause: Outcome },
+    /// The camera has no verdict, for the first time or again.
+    Unsure { team: usize, again: bool },
+    /// With no claim, a monument is one mend from a card.
+    NearMiss { team: usize, card: String, faults: Vec<Fault> },
+    /// The claim is taken back.
+    Fell { team: usize },
+    /// The roles have changed.
+    NewUggTect { team: usize, member: usize },
+    /// The calibration's table no longer holds.
+    CameraMoved,
+}
+
+/// Why an action or a set-up is not allowed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the catalogue of words has a sentence for each")]
+pub enum Refusal {
+    TeamCount,
+    SingleTeamSize,
+    TeamSizes,
+    BadName,
+    TooFewParts,
+    TooFewCards,
+    BadTolerance,
+    BadTimeLimit,
+    NoSuchTeam,
+    /// The action is about a card or a claim that the team no longer has.
+    Late,
+    GameOver,
+    Stopped,
+    HasCard,
+    NoCard,
+    NotClaimed,
+    NotShown,
+    NoSuchCard,
+    NoPoints,
+    AlreadyDrawn,
+    TooManyProtests,
+    NoDiscard,
+    NotAWorker,
+    NoSuchCall,
+    NotYetThen,
+    SiteTaken,
 }

@@ -1,174 +1,200 @@
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
-
-use super::Event::*;
+use super::TeamAction::*;
 use super::*;
-use crate::{Entry, History};
+use crate::Verdict;
+use crate::game::Trial;
+use crate::uggtect::{Card, Part};
 
-fn face(name: usize, points: u32) -> Face {
-    Face { name: format!("card-{name}"), points }
+type Table = Trial<Uggtect>;
+
+/// Cards on paper, so that a test says which is drawn. The card `n` is worth n points.
+fn table(sizes: &[usize], change: impl FnOnce(&mut Setup)) -> Result<Table, Refusal> {
+    let teams = sizes.iter().map(|&size| Members { name: "Lions".into(), members: vec!["Ugg".into(); size] });
+    let mut setup = Setup { teams: teams.collect(), printed: true, ..Setup::default() };
+    change(&mut setup);
+    let cards = (3..=6).map(|points| Card::new(&points.to_string(), points, Vec::new())).collect();
+    Uggtect::new(setup, Arc::new(Equipment { parts: Part::default_set(), cards, left_out: Vec::new() })).map(Trial::new)
 }
 
-fn two_teams() -> Game {
-    Game::new(Settings::new(vec![2, 4], 24)).unwrap()
+fn two_teams() -> Table {
+    table(&[2, 4], |_| {}).unwrap()
 }
 
-fn play(game: &mut Game, events: impl IntoIterator<Item = Event>) {
-    for event in events {
-        game.apply(1.0, &event).unwrap();
+fn action(table: &Table, team: usize, does: TeamAction) -> Action {
+    Action::Team { team, turn: table.game.book().teams[team].turn, does }
+}
+
+#[track_caller]
+fn play(table: &mut Table, team: usize, actions: impl IntoIterator<Item = TeamAction>) {
+    for does in actions {
+        table.press(action(table, team, does)).unwrap();
     }
 }
 
-fn claim(team: usize, card: usize, points: u32) -> [Event; 2] {
-    [Dealt { team, face: Some(face(card, points)) }, Claimed { team }]
+fn worth(points: u32) -> TeamAction {
+    Show { card: None, points: Some(points) }
 }
 
-fn build(game: &mut Game, team: usize, card: usize, points: u32) {
-    play(game, claim(team, card, points));
-    play(game, [Judged { team, verdict: Verdict::Valid }]);
+fn build(table: &mut Table, team: usize, points: u32, valid: bool) {
+    play(table, team, [Draw, Claim, worth(points), Decide { valid }]);
+}
+
+fn overrule(table: &mut Table, index: usize, outcome: Outcome) -> Result<(), Refusal> {
+    table.press(Action::Overrule { call: table.game.book().calls[index].number, outcome })
 }
 
 #[test]
 fn every_discard_costs_a_point_and_a_fall_costs_none() {
-    let mut game = two_teams();
-    for cause in [Discard::GivenUp, Discard::WrongSigns, Discard::Touched] {
-        play(&mut game, [Dealt { team: 0, face: None }, Discarded { team: 0, cause }]);
+    let mut table = two_teams();
+    for cause in [Outcome::GivenUp, Outcome::WrongSigns, Outcome::Touched] {
+        play(&mut table, 0, [Draw, Discard { cause }]);
     }
-    play(&mut game, claim(0, 1, 4));
-    play(&mut game, [Fell { team: 0 }, Claimed { team: 0 }, Judged { team: 0, verdict: Verdict::Invalid }]);
-    assert_eq!(game.scores(), [-4, 0]);
-    play(&mut game, [Overruled { call: 3, outcome: Outcome::Built }]);
-    assert_eq!(game.scores(), [1, 0]);
+    play(&mut table, 0, [Draw, Claim, Fell, Claim, worth(4), Decide { valid: false }]);
+    assert_eq!(table.game.scores(), [-4, 0]);
+    overrule(&mut table, 3, Outcome::Built).unwrap();
+    assert_eq!(table.game.scores(), [1, 0]);
+}
+
+#[test]
+fn an_action_that_comes_late_or_twice_does_not_hit_the_next_card() {
+    let mut table = two_teams();
+    let draw = action(&table, 0, Draw);
+    table.press(draw.clone()).unwrap();
+    let late = [Claim, Discard { cause: Outcome::GivenUp }].map(|does| action(&table, 0, does));
+    table.press(late[1].clone()).unwrap();
+    assert_eq!(table.press(draw), Err(Refusal::Late));
+    play(&mut table, 0, [Draw]);
+    assert_eq!(late.map(|action| table.press(action)), [Err(Refusal::Late); 2]);
+    assert_eq!((table.game.scores(), table.game.book().is_stopped()), (vec![-1, 0], false));
 }
 
 #[test]
 fn a_protest_needs_more_than_half_of_the_opponents() {
     for (protests, score) in [(2, 5), (3, -1)] {
-        let mut game = two_teams();
-        play(&mut game, claim(0, 1, 5));
-        play(&mut game, [Judged { team: 0, verdict: Verdict::Unsure }]);
-        assert!(game.is_stopped() && game.apply(1.0, &Dealt { team: 1, face: None }).is_err());
-        play(&mut game, [Voted { team: 0, protests }]);
-        assert_eq!(game.scores()[0], score);
+        let mut table = two_teams();
+        play(&mut table, 0, [Draw, Claim]);
+        assert_eq!(table.press(action(&table, 1, Draw)), Err(Refusal::Stopped));
+        assert_eq!(table.press(action(&table, 0, Vote { protests: 0 })), Err(Refusal::NotShown));
+        play(&mut table, 0, [worth(5), Vote { protests }]);
+        assert_eq!(table.game.scores()[0], score);
     }
 }
 
 #[test]
 fn victory_comes_before_the_next_deal_and_the_loser_pays_nothing() {
-    let mut game = two_teams();
-    play(&mut game, [Dealt { team: 1, face: None }]);
-    build(&mut game, 0, 1, 5);
-    build(&mut game, 0, 2, 5);
-    assert_eq!((game.ending(1.0), game.scores()), (Some(Ending::Victory), vec![10, 0]));
-    assert!(game.apply(2.0, &Dealt { team: 0, face: None }).is_err());
-    assert!(game.apply(2.0, &Claimed { team: 1 }).is_err());
+    let mut table = two_teams();
+    play(&mut table, 1, [Draw]);
+    (0..2).for_each(|_| build(&mut table, 0, 5, true));
+    assert_eq!((table.game.ending(1.0), table.game.scores()), (Some(Ending::Victory), vec![10, 0]));
+    assert_eq!(
+        [(0, Draw), (1, Claim)].map(|(team, it)| table.press(action(&table, team, it))),
+        [Err(Refusal::GameOver); 2]
+    );
 }
 
 #[test]
 fn teams_that_declare_together_are_both_judged() {
     for (points, winners) in [(5, vec![0, 1]), (6, vec![1])] {
-        let mut game = two_teams();
-        build(&mut game, 0, 1, 5);
-        build(&mut game, 1, 2, 5);
-        play(&mut game, [Dealt { team: 1, face: Some(face(3, points)) }]);
-        play(&mut game, claim(0, 4, 5));
-        play(&mut game, [Claimed { team: 1 }, Judged { team: 0, verdict: Verdict::Valid }]);
-        assert_eq!(game.ending(1.0), None);
-        play(&mut game, [Judged { team: 1, verdict: Verdict::Valid }]);
-        assert_eq!((game.ending(1.0), game.leaders()), (Some(Ending::Victory), winners));
+        let mut table = two_teams();
+        (0..2).for_each(|team| build(&mut table, team, 5, true));
+        play(&mut table, 1, [Draw]);
+        play(&mut table, 0, [Draw, Claim, worth(5)]);
+        play(&mut table, 1, [Claim, worth(points)]);
+        play(&mut table, 0, [Decide { valid: true }]);
+        assert_eq!(table.game.ending(1.0), None);
+        play(&mut table, 1, [Decide { valid: true }]);
+        assert_eq!((table.game.ending(1.0), table.game.leaders()), (Some(Ending::Victory), winners));
     }
+}
+
+#[test]
+fn after_a_correction_the_team_that_got_there_first_wins_alone() {
+    let mut table = two_teams();
+    for (team, points, valid) in [(0, 5, true), (0, 5, false), (1, 5, true), (1, 5, true)] {
+        build(&mut table, team, points, valid);
+    }
+    overrule(&mut table, 1, Outcome::Built).unwrap();
+    assert_eq!((table.game.scores(), table.game.leaders()), (vec![10, 10], vec![0]));
+}
+
+#[test]
+fn a_finished_game_takes_a_missed_call_and_a_struck_one_is_restored() {
+    let mut table = two_teams();
+    table.wait_until(60.0);
+    (0..2).for_each(|_| build(&mut table, 0, 5, true));
+    let missed = Action::AddCall { player: 1, time: Some(30.0), card: Some("4".into()), points: None };
+    (0..2).for_each(|_| table.press(missed.clone()).unwrap());
+    assert_eq!(table.game.book().calls_in_order().iter().map(|call| call.points()).collect::<Vec<_>>(), [4, 5, 5]);
+    overrule(&mut table, 0, Outcome::Struck).unwrap();
+    assert_eq!(table.game.book().calls[0].before_striking, Outcome::Built);
+    overrule(&mut table, 0, Outcome::Built).unwrap();
+    assert_eq!(table.game.scores(), [10, 4]);
 }
 
 #[test]
 fn a_single_team_plays_past_ten_points_until_the_time_or_the_deck_ends() {
-    let mut game = Game::new(Settings::new(vec![3], 4)).unwrap();
-    (1..=3).for_each(|card| build(&mut game, 0, card, 5));
-    play(&mut game, [Dealt { team: 0, face: None }]);
-    assert_eq!([1799.0, 1800.0].map(|now| game.ending(now)), [None, Some(Ending::TimeUp)]);
-    assert_eq!(game.scores(), [15]);
-    play(&mut game, [Discarded { team: 0, cause: Discard::GivenUp }]);
-    assert_eq!(game.ending(2.0), Some(Ending::DeckEmpty));
-}
-
-#[test]
-fn a_printed_card_scores_only_once_it_is_shown() {
-    let mut game = two_teams();
-    play(&mut game, [Dealt { team: 0, face: None }, Claimed { team: 0 }]);
-    assert!(game.apply(1.0, &Judged { team: 0, verdict: Verdict::Valid }).is_err());
-    play(&mut game, [Shown { team: 0, face: face(1, 3) }, Judged { team: 0, verdict: Verdict::Valid }]);
-    assert_eq!(game.scores(), [3, 0]);
+    let mut table = table(&[3], |setup| setup.printed = false).unwrap();
+    (0..3).for_each(|_| play(&mut table, 0, [Draw, Claim, Decide { valid: true }]));
+    play(&mut table, 0, [Draw]);
+    assert_eq!([1799.0, 1800.0].map(|now| table.game.ending(now)), [None, Some(Ending::TimeUp)]);
+    assert!(table.game.scores()[0] > 10);
+    play(&mut table, 0, [Discard { cause: Outcome::GivenUp }]);
+    assert_eq!(table.game.ending(2.0), Some(Ending::DeckEmpty));
 }
 
 #[test]
 fn the_old_ugg_tect_takes_over_the_workers_parts() {
-    let mut game = two_teams();
-    play(&mut game, [RolesChanged { team: 1, member: 2 }, Dealt { team: 1, face: None }]);
-    assert_eq!((game.teams()[1].ugg_tect, &game.teams()[1].holders[..]), (2, &[1, 0, 3, 1, 0, 3][..]));
-    assert!(game.apply(1.0, &RolesChanged { team: 1, member: 1 }).is_err());
+    let mut table = two_teams();
+    play(&mut table, 1, [ChangeRoles { member: 2 }, ChangeRoles { member: 2 }, Draw]);
+    let team = &table.game.book().teams[1];
+    assert_eq!((team.ugg_tect, &team.holders[..]), (2, &[1, 0, 3, 1, 0, 3][..]));
+    assert_eq!(table.press(action(&table, 1, ChangeRoles { member: 1 })), Err(Refusal::HasCard));
 }
 
 #[test]
-fn with_no_log_a_card_scores_once_and_a_last_moment_is_shared() {
-    let mut game = two_teams();
-    game.apply(5.0, &Built { team: 0, face: face(1, 5) }).unwrap();
-    assert!(game.apply(6.0, &Built { team: 1, face: face(1, 5) }).is_err());
-    game.apply(9.0, &Built { team: 0, face: face(2, 5) }).unwrap();
-    game.apply(9.0, &Built { team: 1, face: face(3, 4) }).unwrap();
-    assert!(game.apply(9.5, &Built { team: 1, face: face(4, 4) }).is_err());
-    assert_eq!(game.scores(), [10, 4]);
+fn a_card_is_secret_until_the_taps_have_ended_and_an_old_verdict_is_dropped() {
+    let mut table = table(&[2, 2], |setup| setup.printed = false).unwrap();
+    play(&mut table, 0, [Draw, Claim]);
+    for (time, is_secret) in [(1.0, true), (2.0, false)] {
+        table.see(time, Observation::Still { team: 0 });
+        assert_eq!(table.game.inquiry(0).is_secret, is_secret);
+    }
+    let asked = table.game.wants(2.0).examinations.remove(0);
+    play(&mut table, 0, [Fell, Claim]);
+    table.see(3.0, Observation::Judged { asked, verdict: Verdict::Invalid, finding: Box::default() });
+    assert_eq!(table.game.scores(), [0, 0]);
+    table.now.has_picture = false;
+    table.wait_until(5.0);
+    assert_eq!((table.game.inquiry(0).stage, table.game.inquiry(0).is_secret), (Stage::Players, false));
+}
+
+fn built(site: usize, card: &str) -> Observation {
+    Observation::Built { site, card: card.into() }
+}
+
+#[test]
+fn with_no_claims_a_card_scores_once_and_a_last_moment_is_shared() {
+    let mut table = table(&[], |setup| setup.automatic = true).unwrap();
+    table.see(1.0, Observation::Sites(vec![Spot(0.7, 0.5), Spot(0.3, 0.5)]));
+    for (time, site, card) in [(5.0, 0, "5"), (6.0, 1, "5"), (9.0, 0, "6"), (9.0, 1, "4"), (9.5, 1, "3")] {
+        table.see(time, built(site, card));
+    }
+    assert_eq!(table.game.scores(), [11, 4]);
+}
+
+#[test]
+fn a_change_of_sites_counts_at_once_and_two_teams_never_share_one() {
+    let mut table = table(&[2, 2], |setup| setup.automatic = true).unwrap();
+    let [left, right] = [Spot(0.3, 0.5), Spot(0.7, 0.5)];
+    table.see(1.0, Observation::Sites(vec![left, right]));
+    (0..2).for_each(|_| table.press(Action::Seat { team: 1, at: left }).unwrap());
+    assert_eq!([0, 1].map(|team| table.game.site(team)), [Some(right), Some(left)]);
+    table.see(2.0, built(0, "3"));
+    assert_eq!(table.game.scores(), [0, 3]);
 }
 
 #[test]
 fn impossible_teams_are_refused() {
-    for sizes in [vec![], vec![1], vec![5], vec![1, 3], vec![4, 5], vec![2, 2, 2]] {
-        assert!(Game::new(Settings::new(sizes, 24)).is_err());
-    }
-}
-
-fn event() -> impl Strategy<Value = Event> {
-    (0..14, 0..3usize, 0..12usize).prop_map(|(kind, team, number)| {
-        let card = face(number, 3 + number as u32 % 3);
-        let verdict = [Verdict::Valid, Verdict::Invalid, Verdict::Unsure][number % 3];
-        let outcome = [Outcome::Built, Outcome::Struck, Outcome::Discarded(Discard::Flaw)][team];
-        match kind {
-            0..=2 => Dealt { team, face: (kind > 0).then_some(card) },
-            3 | 4 => Claimed { team },
-            5 | 6 => Judged { team, verdict },
-            7 => Shown { team, face: card },
-            8 => Voted { team, protests: number % 6 },
-            9 => Fell { team },
-            10 => Discarded { team, cause: Discard::GivenUp },
-            11 => RolesChanged { team, member: number % 5 },
-            12 => Built { team, face: card },
-            _ => Overruled { call: number, outcome },
-        }
-    })
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
-
-    #[test]
-    fn no_card_counts_twice_and_undo_walks_back(events in prop::collection::vec(event(), 0..120)) {
-        let mut history = History::new(two_teams());
-        let mut states = Vec::new();
-        for (time, event) in events.into_iter().enumerate() {
-            let before = history.game().clone();
-            match history.add(Entry::Event(time as f64, event)) {
-                Ok(()) => states.push(before),
-                Err(_) => prop_assert_eq!(history.game(), &before),
-            }
-            let game = history.game();
-            let mut names: Vec<_> = game.drawn().flatten().map(|face| &face.name).collect();
-            names.sort();
-            prop_assert!(names.windows(2).all(|pair| pair[0] != pair[1]));
-            for (team, &size) in game.teams().iter().zip(&game.settings().team_sizes) {
-                prop_assert!((0..size).all(|member| team.holders.contains(&member) != (member == team.ugg_tect)));
-            }
-        }
-        while let Some(state) = states.pop() {
-            history.add(Entry::Undo).unwrap();
-            prop_assert_eq!(history.game(), &state);
-        }
+    for sizes in [&[][..], &[1], &[5], &[1, 3], &[4, 5], &[2, 2, 2]] {
+        assert!(table(sizes, |_| {}).is_err());
     }
 }

@@ -9,7 +9,6 @@ const LEEWAY: f64 = 3.0;
 /// Why no monument can look like a card.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{cause}")]
-#[non_exhaustive]
 pub struct Defect {
     /// Index of the placement to mend.
     pub placement: usize,

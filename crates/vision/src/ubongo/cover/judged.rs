@@ -67,7 +67,8 @@ impl JudgedBoard {
         Self { puzzle: Some(puzzle), ..self }
     }
 
-    pub(crate) fn cells(&self) -> usize {
+    /// How many cells its area has.
+    pub fn cells(&self) -> usize {
         self.area.size()
     }
 
@@ -110,10 +111,15 @@ impl JudgedBoard {
         }
     }
 
-    fn place_words(&self, flaw: &CoverFlaw) -> String {
+    /// How far right and down of the area's middle a flaw lies in the picture, as shares of the area's reach.
+    pub fn offset(&self, flaw: &CoverFlaw) -> Vector2<f64> {
         let from_centre = |cell: &Cell| (self.pixel_from_cell.apply(middle(*cell)) - self.centre()).abs();
         let reach = self.area.cells().iter().map(from_centre).fold(Vector2::repeat(1.0), |most, next| most.sup(&next));
-        let offset = (self.locate(flaw) - self.centre()).component_div(&reach);
+        (self.locate(flaw) - self.centre()).component_div(&reach)
+    }
+
+    fn place_words(&self, flaw: &CoverFlaw) -> String {
+        let offset = self.offset(flaw);
         let word =
             |value: f64, words: [&'static str; 2]| (value.abs() > MIDDLE).then(|| words[usize::from(value > 0.0)]);
         match (word(offset.y, ["top", "bottom"]), word(offset.x, ["left", "right"])) {

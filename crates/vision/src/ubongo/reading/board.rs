@@ -60,7 +60,6 @@ pub struct UnreadBoard {
 
 /// Why a board was not read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Trouble {
     /// Part of it is outside the picture.
     CutOff,

@@ -3,8 +3,8 @@
 use nalgebra::{Matrix3, Vector3};
 use ndarray::Array2;
 
-use super::paint::Tone;
 use crate::numbers::ramp;
+use crate::uggtect::paint::Tone;
 
 /// Share of the picture's shorter side that makes up the rim.
 const RIM_SHARE: f32 = 0.12;

@@ -3,9 +3,9 @@
 use ndarray::Array2;
 
 use super::backdrop::{Backdrop, rim};
-use super::paint::{Light, Paint, Tone};
 use super::raster::Raster;
 use crate::numbers::quantile;
+use crate::uggtect::paint::{Light, Paint, Tone};
 
 /// Low bits of a channel that are ignored. They are mostly noise.
 const DROPPED_BITS: u32 = 2;

@@ -6,7 +6,6 @@ mod backdrop;
 mod colours;
 mod edges;
 mod grain;
-mod paint;
 mod raster;
 
 use ndarray::Array2;
@@ -14,10 +13,10 @@ use rayon::prelude::*;
 
 pub use colours::Palette;
 pub use edges::{Across, Edges};
-pub use paint::{Light, Paint, Tone};
 pub use raster::Raster;
 
 use super::kit::Kit;
+use super::paint::Paint;
 use grain::Grain;
 
 /// Score of a pixel that has a part's hue and is not the table's colour.

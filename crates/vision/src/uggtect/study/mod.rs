@@ -74,6 +74,7 @@ impl<'a> Study<'a> {
 
     /// Gathers the evidence around a point, and makes a first scene of it.
     pub fn begin(photo: &Image, kit: &'a Kit, outlook: &Outlook, expected: Point3<f64>) -> Result<Self> {
+        let _stage = tracing::debug_span!("first scene").entered();
         let scale = outlook.pixels_per_mm(&expected);
         let window = Window::around(
             outlook.lens,
@@ -101,20 +102,21 @@ impl<'a> Study<'a> {
 
     /// Takes the first scene to the best that can be found.
     pub fn finish(mut self, photo: &Image, stages: &Stages) -> Result<Self> {
+        let _stage = tracing::debug_span!("search scenes").entered();
         if let Some(middle) = self.monument_middle().filter(|middle| self.is_misframed(middle)) {
             let again = Self::begin(photo, self.kit, &self.outlook(self.readings.best()), middle)?;
             if !again.readings.best().pieces.is_empty() {
                 self = again;
             }
         }
-        stage_pictures::study(stages, &self, "first");
+        stage_pictures::study(stages, self.fit(), self.best(), "first");
         self.learn_paints();
         if self.search() | self.seek_faint_slab() {
             self.learn_paints();
             let fit = fit_of!(self);
             improve(fit, &mut self.readings, &mut self.pool);
         }
-        stage_pictures::study(stages, &self, "final");
+        stage_pictures::study(stages, self.fit(), self.best(), "final");
         Ok(self)
     }
 

@@ -1,8 +1,8 @@
 //! Fits the paints to the picture, once parts have been found in it.
 
 use super::Study;
-use crate::uggtect::evidence::Tone;
 use crate::uggtect::fit::{Anchor, Fit, Pool, Readings, Scene, TOPPLING, best_addition, improve};
+use crate::uggtect::paint::Tone;
 use crate::uggtect::sight::Sight;
 
 /// A part teaches its paint if this share of its outline lies on edges, and this many pixels of it show.

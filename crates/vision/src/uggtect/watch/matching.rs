@@ -1,6 +1,6 @@
 //! Finds the card of a deck that a studied monument matches, or nearly matches.
 
-use tableref_referee::uggtect::{Card, FlawKind, Part, Placement, Tolerance, compare};
+use tableref_referee::uggtect::{Card, FlawKind, Part, Placement, Tolerance, compare, is_near_miss};
 
 use super::Seen;
 use crate::uggtect::assess::{Assessment, Question};
@@ -59,13 +59,10 @@ pub fn match_deck(study: &mut Study, parts: &[Part], deck: &[Card], tolerance: &
     for (card, _) in near.take(MOST_ASSESSED) {
         let Assessment { monument, flaws, doubts, .. } =
             Question { parts, card: &deck[card], tolerance, can_ask_again: false }.assess(study);
-        // With a part missing, it is only not finished yet.
-        let mut mends = flaws.iter().filter(|flaw| flaw.kind != FlawKind::Mirrored);
-        let is_near_miss = mends.clone().count() <= 1 && mends.all(|flaw| flaw.kind != FlawKind::Missing);
         match (flaws.is_empty(), doubts.is_empty()) {
             (true, true) => return Match { seen: Some(Seen::Finished { card, monument }), is_in_doubt: false },
             (true, false) => outcome.is_in_doubt = true,
-            (false, _) if is_near_miss && outcome.seen.is_none() => {
+            (false, _) if is_near_miss(&flaws) && outcome.seen.is_none() => {
                 outcome.seen = Some(Seen::NearMiss { card, flaws, monument })
             }
             (false, _) => {}

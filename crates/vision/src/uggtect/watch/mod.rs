@@ -35,7 +35,6 @@ const USUAL_THICKNESS: f64 = 0.02;
 
 /// Something that happened at a team's seat.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Sighting {
     /// When it was first in view.
     pub time: f64,
@@ -47,12 +46,10 @@ pub struct Sighting {
 
 /// What a seat can show.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Seen {
     /// A team builds here.
     Seated,
     /// The monument matches a card.
-    #[non_exhaustive]
     Finished {
         /// Index into the deck.
         card: usize,
@@ -60,7 +57,6 @@ pub enum Seen {
         monument: Monument,
     },
     /// The monument has all of a card's parts, and one flaw.
-    #[non_exhaustive]
     NearMiss {
         /// Index into the deck.
         card: usize,
@@ -231,6 +227,7 @@ impl Watcher {
         (since, retries): (f64, usize),
         sightings: &mut Vec<Sighting>,
     ) -> Result<()> {
+        let _stage = tracing::debug_span!("study").entered();
         let core = self.region(pixel, CORE);
         self.motion.mark_studied(|pixel| core.holds(pixel));
         let stages = Stages::default();

@@ -50,7 +50,6 @@ impl Sighting {
 
 /// What the watcher reports.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Seen {
     /// Somebody plays at this place. Their first [`Seen::NewBoard`] follows.
     Seated,
@@ -66,7 +65,6 @@ pub enum Seen {
 
 /// How a board stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum BoardState {
     /// It is not in view.
     Away,

@@ -1,0 +1,204 @@
+//! Which camera is in use, and what is remembered about each. A stream's password is never among it.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use tableref_vision::Camera;
+use tableref_vision::source::{StreamAddress, Video, list_cameras, without_secrets};
+
+use super::Table;
+use crate::files::{self, save};
+use crate::home::Home;
+use crate::session::Sight;
+
+const PREFERENCES: &str = "preferences.json";
+
+/// What was last chosen on the page.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Preferences {
+    source: Option<String>,
+    /// The labels of the sources whose picture must be flipped.
+    mirrored: Vec<String>,
+}
+
+/// Where the frames come from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    /// By name or number. With neither, the first that is plugged in.
+    Webcam(Option<String>),
+    /// A phone's webcam app, or a network camera.
+    Stream(StreamAddress),
+    /// A file that stands in for the camera.
+    Video(PathBuf),
+}
+
+impl Default for Source {
+    fn default() -> Self {
+        Self::Webcam(None)
+    }
+}
+
+impl Source {
+    /// What `--source` names, or else what was last chosen on the page, or else the first webcam.
+    pub fn named(name: Option<&str>, home: &Home) -> Result<Self> {
+        let last = last_chosen(home);
+        let Some(name) = name else {
+            let first = || Self::Webcam(webcam_names().into_iter().next());
+            return Ok(last.and_then(|name| Self::camera(&name)).unwrap_or_else(first));
+        };
+        let is_file = Path::new(name).is_file();
+        if let Some(camera) = Self::camera(name).filter(|_| !is_file) {
+            return Ok(camera);
+        }
+        let shown = without_secrets(name);
+        ensure!(
+            is_file || shown == name,
+            "{shown}: this is no camera. A stream's address starts with http:// or rtsp://"
+        );
+        Video::open(name.as_ref())?;
+        Ok(Self::Video(std::path::absolute(name)?))
+    }
+
+    /// A stream's address, a webcam's number, or the name of a webcam that is plugged in. Never a file.
+    pub fn camera(name: &str) -> Option<Self> {
+        let number = name.trim_start_matches("/dev/video");
+        let is_named = |webcam: &String| !name.is_empty() && webcam.to_lowercase().contains(&name.to_lowercase());
+        match StreamAddress::parse(name) {
+            Some(address) => Some(Self::Stream(address)),
+            None if number.parse::<u32>().is_ok() => Some(Self::Webcam(Some(number.into()))),
+            None => webcam_names().into_iter().find(is_named).map(|name| Self::Webcam(Some(name))),
+        }
+    }
+
+    pub(super) fn label(&self) -> String {
+        match self {
+            Self::Webcam(name) => name.clone().unwrap_or("The first camera".into()),
+            Self::Stream(address) => address.label(),
+            Self::Video(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
+        }
+    }
+}
+
+/// The first release stored an address whole. One with a password is used this once more, and struck from the file.
+fn last_chosen(home: &Home) -> Option<String> {
+    let stored: Preferences = home.recall(PREFERENCES)?;
+    let mut clean = stored.clone();
+    if let Some(address) = stored.source.as_deref().and_then(StreamAddress::parse) {
+        rename_old_label(home, &address, &mut clean);
+        clean.source.take_if(|_| address.has_secret());
+    }
+    clean.mirrored.iter_mut().for_each(|label| *label = without_secrets(label));
+    if clean != stored {
+        home.remember(PREFERENCES, &clean);
+    }
+    stored.source
+}
+
+/// The first release kept all that follows an address's `@` in its label, and so in the name of its camera file.
+fn rename_old_label(home: &Home, address: &StreamAddress, preferences: &mut Preferences) {
+    let (old, new) = (address.expose().rsplit('@').next().unwrap_or_default(), address.label());
+    if !home.camera_file(&new).exists() {
+        fs::rename(home.camera_file(old), home.camera_file(&new)).ok();
+    }
+    preferences.mirrored.iter_mut().filter(|label| *label == old).for_each(|label| label.clone_from(&new));
+}
+
+/// A name outlasts unplugging, and a number does not. So only webcams that share a name go by their numbers.
+pub fn webcam_names() -> Vec<String> {
+    let devices = list_cameras().unwrap_or_default();
+    let is_unique = |name: &str| devices.iter().filter(|device| device.name == name).count() == 1;
+    devices
+        .iter()
+        .map(|device| if is_unique(&device.name) { device.name.clone() } else { device.id.to_string() })
+        .collect()
+}
+
+/// Where a calibration waits while the picture is flipped the other way.
+fn flipped(file: &Path) -> PathBuf {
+    file.with_extension("flipped.toml")
+}
+
+impl Table {
+    fn camera_file(&self) -> PathBuf {
+        self.home.camera_file(&self.camera().source.label())
+    }
+
+    /// Switches to a source, with the calibration and the mirror switch that are remembered for it.
+    pub fn choose_source(&self, source: Source) -> Result<()> {
+        let mut preferences: Preferences = self.home.recall(PREFERENCES).unwrap_or_default();
+        if let Source::Stream(address) = &source {
+            rename_old_label(&self.home, address, &mut preferences);
+        }
+        let file = self.home.camera_file(&source.label());
+        let given = self.home.given.camera.as_deref().map(files::read_camera).transpose()?;
+        let calibration = given.or_else(|| files::read_camera(&file).ok());
+        let flipped_calibration = files::read_camera(&flipped(&file)).ok();
+        let mut state = self.camera();
+        if state.source != source || state.sight.picture.is_none() {
+            state.mirrored = preferences.mirrored.contains(&source.label());
+            state.sight = Sight { calibration, is_video: matches!(source, Source::Video(_)), ..Sight::default() };
+            (state.source, state.flipped_calibration, state.trouble) = (source, flipped_calibration, None);
+        }
+        Ok(())
+    }
+
+    /// Flips the picture. A calibration holds for the picture as it was flipped then, so each way keeps its own.
+    pub fn set_mirrored(&self, mirrored: bool) -> Result<()> {
+        {
+            let state = &mut *self.camera();
+            if std::mem::replace(&mut state.mirrored, mirrored) == mirrored {
+                return Ok(());
+            }
+            std::mem::swap(&mut state.sight.calibration, &mut state.flipped_calibration);
+            // Calibrating may follow at once, before the next frame has come.
+            if let Some(picture) = &mut state.sight.picture {
+                Arc::make_mut(picture).mirror();
+            }
+        }
+        let file = self.camera_file();
+        let aside = file.with_extension("aside");
+        for (from, to) in [(&file, &aside), (&flipped(&file), &file), (&aside, &flipped(&file))] {
+            match fs::rename(from, to) {
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                outcome => outcome.with_context(|| format!("{}: cannot move this file", from.display()))?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Remembers the source in use and its mirror switch for the next evening.
+    pub fn remember_source(&self) {
+        let (source, mirrored) = {
+            let state = self.camera();
+            (state.source.clone(), state.mirrored)
+        };
+        let mut preferences: Preferences = self.home.recall(PREFERENCES).unwrap_or_default();
+        preferences.mirrored.retain(|label| *label != source.label());
+        preferences.mirrored.extend(mirrored.then(|| source.label()));
+        match source {
+            Source::Webcam(name) => preferences.source = name,
+            Source::Stream(address) => preferences.source = (!address.has_secret()).then(|| address.label()),
+            Source::Video(_) => {}
+        }
+        self.home.remember(PREFERENCES, &preferences);
+    }
+
+    /// Replaces or forgets the source's calibration. The one before goes to the bin.
+    pub fn set_calibration(&self, calibration: Option<Camera>) -> Result<()> {
+        self.camera().sight.calibration = calibration;
+        let file = self.camera_file();
+        self.home.keep_a_copy(&file)?;
+        match calibration {
+            Some(camera) => save::with_folder(&file, files::camera_text(&camera).as_bytes()),
+            None if file.exists() => {
+                fs::remove_file(&file).with_context(|| format!("{}: cannot remove this file", file.display()))
+            }
+            None => Ok(()),
+        }
+    }
+}

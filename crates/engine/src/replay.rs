@@ -1,0 +1,82 @@
+//! A replay: the frame loop over a video file, for a game that sets itself up.
+
+use std::ops::ControlFlow;
+
+use anyhow::Result;
+use serde_json::json;
+use tableref_referee::Pace;
+use tableref_vision::Image;
+use tableref_vision::source::Video;
+
+use crate::presentation::Presented;
+use crate::report::{Report, Status};
+use crate::session::{Referee, follow};
+use crate::words;
+
+/// Follows a replay as it goes.
+pub trait Listener {
+    /// So many seconds of the video have been watched.
+    fn watched(&mut self, seconds: f64);
+    /// Something happened. A picture comes with a name for its file.
+    fn hear(&mut self, time: f64, text: &str, picture: Option<(String, &Image)>) -> Result<()>;
+}
+
+/// A game after its video.
+pub(crate) struct Replayed<G: Presented> {
+    pub referee: Referee<G>,
+    /// All that was said, with its time.
+    pub remarks: Vec<(f64, G::Remark)>,
+}
+
+impl<G: Presented> Replayed<G> {
+    /// Watches until the video ends, or until the game has been over for `aftermath` seconds.
+    pub fn watch(referee: Referee<G>, video: &mut Video, aftermath: f64, listener: &mut dyn Listener) -> Result<Self> {
+        let mut replayed = Self { referee, remarks: Vec::new() };
+        let mut over_since = None;
+        follow(video, G::LOOK_PERIOD, |time, picture| {
+            listener.watched(time);
+            for remarked in replayed.referee.show(time, picture)? {
+                if let Some(narration) = G::narration(&replayed.referee, &remarked, picture.size()) {
+                    let name = narration.picture_name.map(|ending| format!("{:06.1}s-{ending}.jpg", remarked.time));
+                    listener.hear(remarked.time, &narration.text, name.zip(remarked.picture.as_deref()))?;
+                }
+                replayed.remarks.push((remarked.time, remarked.remark));
+            }
+            over_since = (replayed.referee.session.pace() == Pace::Over).then(|| over_since.unwrap_or(time));
+            let is_done = over_since.is_some_and(|since| time >= since + aftermath);
+            Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        Ok(replayed)
+    }
+
+    /// A score is provisional if it rests on things that a silent video cannot show. `notes` come before it.
+    pub fn report(&self, video: &Video, is_provisional: bool, notes: Vec<String>) -> Result<Report> {
+        let game = self.referee.session.game();
+        let (names, scores) = (game.names(), game.scores());
+        let leaders = game.leaders().into_iter().filter(|_| game.is_decided(video.time()));
+        let winners: Vec<_> = leaders.map(|leader| names[leader].clone()).collect();
+        let warnings: Vec<_> = video.faults().iter().map(ToString::to_string).collect();
+
+        let mut lines: Vec<_> = video.is_cut_short().then(|| words::cut_short(video.time())).into_iter().collect();
+        lines.extend_from_slice(&warnings);
+        if names.is_empty() {
+            lines.push(words::NO_GAME_FOUND.into());
+        } else {
+            lines.extend(notes.into_iter().chain(words::standings(&names, &scores, &winners, is_provisional)));
+        }
+
+        let seats =
+            game.first_seats().into_iter().map(|seat| <[f64; 2]>::from(seat.pixel(video.size()).map(f64::round)));
+        let player = |((name, score), seat)| json!({ "name": name, "seat": seat, "score": score });
+        let json = json!({
+            "players": names.iter().zip(&scores).zip(seats).map(player).collect::<Vec<_>>(),
+            "calls": game.scored(true),
+            "winners": winners,
+            "provisional": is_provisional,
+            "seconds": video.time(),
+            "cut_short": video.is_cut_short(),
+            "warnings": warnings,
+        });
+        Report::new(if names.is_empty() { Status::Unsure } else { Status::Done }, lines.join("\n"), &json)
+    }
+}

@@ -1,0 +1,58 @@
+//! The decks that a game or a dispute can use.
+
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use tableref_referee::uggtect::{Card, Part, new_deck, stands};
+
+use super::Shelf;
+use crate::home::Home;
+use crate::words::uggtect::MADE_DECK;
+
+/// Which cards.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", content = "name", rename_all = "kebab-case")]
+pub enum Deck {
+    /// Made for the current parts.
+    Made,
+    /// The deck of this name on the shelf.
+    Taught(String),
+    /// Printed cards that the referee does not know.
+    Untaught,
+}
+
+impl Deck {
+    /// Each deck with its title. The first is the usual one: that of `--deck`, or else the made one.
+    pub fn offered(home: &Home) -> Vec<(Self, String)> {
+        let mut decks: Vec<_> =
+            Shelf(home).names().into_iter().map(|name| (Self::Taught(name.clone()), name)).collect();
+        let place = usize::from(home.given.deck.is_some()).min(decks.len());
+        decks.insert(place, (Self::Made, MADE_DECK.into()));
+        decks
+    }
+
+    /// Its cards, settled for these parts.
+    pub fn cards(&self, home: &Home, parts: &[Part]) -> Result<Vec<Card>> {
+        match self {
+            Self::Made => made_for(parts),
+            Self::Taught(name) => Shelf(home).cards(name, parts),
+            Self::Untaught => Ok(Vec::new()),
+        }
+    }
+}
+
+/// The names of the cards that do not stand. Settling cannot save a beam whose posts are now of different heights.
+pub fn falling_cards(deck: &[Card], parts: &[Part]) -> Vec<String> {
+    deck.iter().filter(|card| !stands(parts, &card.placements)).map(|card| card.name.clone()).collect()
+}
+
+/// Making a deck takes a noticeable moment, so the latest is kept.
+fn made_for(parts: &[Part]) -> Result<Vec<Card>> {
+    static LATEST: Mutex<(Vec<Part>, Vec<Card>)> = Mutex::new((Vec::new(), Vec::new()));
+    let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+    if latest.0 != parts {
+        *latest = (parts.to_vec(), new_deck(parts, 0)?);
+    }
+    Ok(latest.1.clone())
+}

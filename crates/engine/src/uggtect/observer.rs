@@ -1,0 +1,167 @@
+//! Watches the building sites, and has each claim judged once its taps have ended.
+
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use anyhow::{Result, anyhow};
+use tableref_referee::Spot;
+use tableref_referee::uggtect::game::{Examination, MAX_TEAMS, Observation, Uggtect};
+use tableref_vision::uggtect::{self, Setup, Sighting, Watcher};
+use tableref_vision::{Camera, Image};
+
+use super::{Bench, Shot};
+use crate::files;
+use crate::session::{Frame, Observer, Seen, Wanted};
+
+/// The table camera's, and three photos.
+const MAX_SHOTS: usize = 4;
+/// Where a single team that has not said is taken to build.
+const USUAL_SITE: Spot = Spot(0.5, 0.6);
+
+/// The pictures of one claim.
+#[derive(Default)]
+struct Dossier {
+    /// The team's turn, and the number of the table camera's picture.
+    of: (usize, usize),
+    shots: Vec<Shot>,
+}
+
+/// Watches one or two teams build.
+pub struct MonumentObserver {
+    bench: Bench,
+    is_automatic: bool,
+    is_live: bool,
+    watcher: Watcher,
+    /// What the watcher began from.
+    calibration: Option<Camera>,
+    dossiers: [Dossier; MAX_TEAMS],
+    /// Each claim is judged on a thread of its own, so that frames go on being looked at.
+    judging: Vec<(Examination, JoinHandle<Result<Seen<Uggtect>>>)>,
+}
+
+impl MonumentObserver {
+    pub(super) fn new(game: &Uggtect, is_live: bool) -> Self {
+        let (bench, is_automatic) = (Bench::of(game), game.setup().automatic);
+        let watcher = watcher(&bench, is_automatic, None);
+        Self {
+            bench,
+            is_automatic,
+            is_live,
+            watcher,
+            calibration: None,
+            dossiers: Default::default(),
+            judging: Vec::new(),
+        }
+    }
+
+    /// Adds photos to those of a claim, and gives all its pictures.
+    pub fn add_photos(&mut self, asked: &Examination, photos: Vec<Image>) -> Vec<Shot> {
+        let shots = self.shots(asked);
+        shots.extend(photos.into_iter().map(|photo| Shot {
+            picture: Arc::new(photo),
+            camera: None,
+            near: None,
+            seen: None,
+        }));
+        if shots.len() > MAX_SHOTS {
+            shots.drain(1..=shots.len() - MAX_SHOTS);
+        }
+        shots.clone()
+    }
+
+    fn shots(&mut self, asked: &Examination) -> &mut Vec<Shot> {
+        let (dossier, of) = (&mut self.dossiers[asked.team], (asked.turn, asked.picture));
+        if dossier.of != of {
+            *dossier = Dossier { of, shots: Vec::new() };
+        }
+        &mut dossier.shots
+    }
+
+    fn start_judging(&mut self, asked: &Examination, frame: &Frame, wanted: &Wanted<Uggtect>) {
+        let (camera, near, seen) = (self.watcher.camera(), wanted.request.sites[asked.team], Some(wanted.game_time));
+        let shots = self.shots(asked);
+        if shots.is_empty() {
+            shots.push(Shot { picture: Arc::new(frame.picture.clone()), camera, near, seen });
+        }
+        let (shots, bench, own) = (shots.clone(), self.bench.clone(), asked.clone());
+        self.judging.push((asked.clone(), std::thread::spawn(move || bench.examine(own, &shots))));
+    }
+
+    /// Whatever came of a claim, the players are not left waiting.
+    fn judged(&mut self) -> impl Iterator<Item = Seen<Uggtect>> {
+        let is_live = self.is_live;
+        self.judging.extract_if(.., move |(_, job)| !is_live || job.is_finished()).map(|(asked, job)| {
+            job.join().unwrap_or_else(|_| Err(anyhow!("the referee failed at it"))).unwrap_or_else(|error| {
+                tracing::warn!("a claim was not judged: {error:#}");
+                Seen::now(Observation::Unjudged { asked, nearest: Vec::new() })
+            })
+        })
+    }
+
+    fn unclaimed(
+        &self,
+        Sighting { time, seat: site, seen }: Sighting,
+        picture: &Image,
+    ) -> Result<Option<Seen<Uggtect>>> {
+        let name = |card: usize| self.bench.equipment.cards[card].name.clone();
+        let (observation, picture) = match seen {
+            uggtect::Seen::Seated => return Ok(None),
+            uggtect::Seen::Finished { card, monument } => {
+                (Observation::Built { site, card: name(card) }, self.bench.close_up(picture, &monument, &[])?)
+            }
+            uggtect::Seen::NearMiss { card, flaws, monument } => {
+                let forward = self.bench.workers.forward(monument.forward());
+                let faults = flaws.iter().map(|flaw| flaw.seen_from(&self.bench.equipment.parts, forward)).collect();
+                (
+                    Observation::NearMiss { site, card: name(card), faults },
+                    self.bench.close_up(picture, &monument, &flaws)?,
+                )
+            }
+        };
+        Ok(Some(Seen { since: Some(time), observation, picture: Some(picture) }))
+    }
+}
+
+/// Where teams claim, it needs no deck, and follows only the stillness of the table and of the camera.
+fn watcher(bench: &Bench, is_automatic: bool, camera: Option<Camera>) -> Watcher {
+    let deck = if is_automatic { bench.equipment.cards.clone() } else { Vec::new() };
+    Watcher::new(bench.equipment.parts.clone(), deck, Setup { camera, near: None, tolerance: bench.tolerance })
+}
+
+impl Observer<Uggtect> for MonumentObserver {
+    /// The calibration, as the watcher has followed it through any bumps.
+    type Scenery = Option<Camera>;
+
+    fn observe(&mut self, frame: &Frame, wanted: &Wanted<Uggtect>) -> Result<Vec<Seen<Uggtect>>> {
+        let size = frame.picture.size();
+        let calibration = frame.calibration.and_then(|camera| camera.scaled_to(size));
+        if std::mem::replace(&mut self.calibration, calibration) != calibration {
+            self.watcher = watcher(&self.bench, self.is_automatic, calibration);
+        }
+        let knows_table = |watcher: &Watcher| watcher.camera().is_some_and(|it| it.camera_from_table.is_some());
+        let knew_table = knows_table(&self.watcher);
+        let sightings = self.watcher.step(frame.time, frame.picture)?;
+
+        let file = self.watcher.camera().as_ref().map(files::camera_text);
+        let camera = Observation::Camera { file, has_moved: knew_table && !knows_table(&self.watcher) };
+        let sites = Observation::Sites(self.watcher.seats().into_iter().map(|pixel| Spot::of(pixel, size)).collect());
+        let is_still =
+            |&&team: &&usize| self.watcher.is_still(wanted.request.sites[team].unwrap_or(USUAL_SITE).pixel(size));
+        let still = wanted.request.tapping.iter().filter(is_still).map(|&team| Observation::Still { team });
+        let mut seen: Vec<_> = [camera, sites].into_iter().chain(still).map(Seen::now).collect();
+        for sighting in sightings {
+            seen.extend(self.unclaimed(sighting, frame.picture)?);
+        }
+        for asked in &wanted.request.examinations {
+            if self.judging.iter().all(|(other, _)| other != asked) {
+                self.start_judging(asked, frame, wanted);
+            }
+        }
+        seen.extend(self.judged());
+        Ok(seen)
+    }
+
+    fn scenery(&self) -> Option<Camera> {
+        self.watcher.camera()
+    }
+}

@@ -1,0 +1,97 @@
+//! The verdict on photos of a monument, as the command line and the server both report it.
+
+use anyhow::Result;
+use serde::Serialize;
+use tableref_referee::uggtect::Part;
+use tableref_vision::Image;
+use tableref_vision::uggtect::{FoundPart, Judgement};
+
+use crate::files::{self, SizeSource};
+use crate::report::Report;
+use crate::words::uggtect as words;
+
+/// A part as it was found, in the table's frame.
+#[derive(Serialize)]
+pub struct PartJson {
+    name: String,
+    /// In millimetres.
+    pub centre: [f64; 3],
+    /// In degrees about the fixed x, then y, then z axis.
+    pub rotation: [f64; 3],
+    visible: f64,
+    fit: f64,
+}
+
+#[derive(Serialize)]
+struct FlawJson {
+    kind: &'static str,
+    parts: Vec<String>,
+    text: String,
+}
+
+#[derive(Serialize)]
+struct JudgementJson {
+    verdict: &'static str,
+    flaws: Vec<FlawJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    parts: Vec<PartJson>,
+    photo: usize,
+    sizes: SizeSource,
+}
+
+/// Each part that was found, rounded for a report.
+pub fn parts_json(found: &[FoundPart], parts: &[Part]) -> Vec<PartJson> {
+    // Adding zero turns -0 into 0.
+    let rounded = |value: f64| (value * 100.0).round() / 100.0 + 0.0;
+    let json = |found: &FoundPart| PartJson {
+        name: parts[found.placement.part].name.clone(),
+        centre: found.placement.pose.translation.vector.map(rounded).into(),
+        rotation: files::rotation_degrees(&found.placement.pose).map(rounded),
+        visible: rounded(found.visible),
+        fit: rounded(found.fit),
+    };
+    found.iter().map(json).collect()
+}
+
+fn flaws_json(judgement: &Judgement, parts: &[Part]) -> Vec<FlawJson> {
+    let flaws = judgement.flaws.iter().map(|flaw| FlawJson {
+        kind: flaw.kind.word(),
+        parts: flaw.parts.iter().map(|at_fault| parts[at_fault.part].name.clone()).collect(),
+        text: words::fault(&flaw.seen_from(parts, judgement.forward()), parts),
+    });
+    flaws.collect()
+}
+
+fn reason(judgement: &Judgement, parts: &[Part]) -> Option<String> {
+    judgement.doubt.as_ref().map(|doubt| words::doubt(doubt, parts))
+}
+
+/// The verdict, then a line for each flaw or for the reason.
+pub fn lines(judgement: &Judgement, parts: &[Part]) -> Vec<String> {
+    let flaws = flaws_json(judgement, parts).into_iter().map(|flaw| flaw.text);
+    words::verdict(judgement.verdict, flaws.chain(reason(judgement, parts)))
+}
+
+/// Words and JSON, which say whose sizes were used.
+pub fn report(judgement: &Judgement, parts: &[Part], sizes: SizeSource) -> Result<Report> {
+    let json = JudgementJson {
+        verdict: judgement.verdict.word(),
+        flaws: flaws_json(judgement, parts),
+        reason: reason(judgement, parts),
+        parts: judgement.monument.as_ref().map(|monument| parts_json(&monument.parts, parts)).unwrap_or_default(),
+        photo: judgement.photo,
+        sizes,
+    };
+    let words = format!("{}\n{}", lines(judgement, parts).join("\n"), sizes.sentence());
+    Report::new(judgement.verdict.into(), words, &json)
+}
+
+/// The photo that decided, with the parts and the flaws drawn on it.
+pub fn picture(photos: &[Image], judgement: &Judgement, parts: &[Part]) -> Result<Image> {
+    let mut photo = photos[judgement.photo].clone();
+    if let Some(monument) = &judgement.monument {
+        monument.draw(&mut photo, parts, &judgement.flaws)?;
+    }
+    Ok(photo)
+}

@@ -1,0 +1,173 @@
+// A claim on its way to a verdict, and the verdict with the card beside the monument.
+
+import { act, post } from "../../lib/api.js";
+import { pictureAddress } from "../../lib/calls.js";
+import { button, dialog, h } from "../../lib/dom.js";
+import { icon } from "../../lib/icons.js";
+import { phonesDialog } from "../../lib/phones.js";
+import { fileButton } from "../../lib/photos.js";
+import { badge, verdictLine } from "../../lib/players.js";
+import { bind, state } from "../../lib/state.js";
+import { cardChoice, cardPicture, findings } from "./cards.js";
+import { play, teamName, turnOf } from "./play.js";
+
+const OFFERED_CARDS = 3;
+
+/**
+ * @param {number} team
+ * @param {import("./play.js").Card | null} card
+ * @param {string | null} picture
+ */
+function sideBySide(team, card, picture) {
+  const src = picture && state.viewer.kind !== "team" && pictureAddress(state.game?.id ?? "", picture);
+  return h(
+    "div",
+    { class: "side-by-side" },
+    card?.known && cardPicture(team, card.name),
+    src && h("img", { class: "monument", src, alt: "The monument as the referee saw it" }),
+  );
+}
+
+/**
+ * @param {number} team
+ * @param {string[]} nearest
+ */
+function whichCard(team, nearest) {
+  const names = nearest.length > 0 ? nearest : play().cards.map((card) => card.name);
+  const turn = turnOf(team);
+  /** @param {string} card */
+  const show = (card) => turn.act("show", { card });
+  const showAll = () => {
+    const box = dialog(
+      "Which card is it?",
+      cardChoice(team, names, (card) => show(card).then(() => box.close())),
+    );
+    turn.lasts(box);
+  };
+  const worth = [3, 4, 5].map((points) => button(`${points} points`, () => turn.act("show", { points })));
+  return [
+    h("h2", {}, "Which card did you draw?"),
+    nearest.length > 0 && cardChoice(team, nearest.slice(0, OFFERED_CARDS), show),
+    h(
+      "div",
+      { class: "row centred" },
+      names.length > 0 && button(nearest.length > 0 ? "Another card" : "Choose the card", showAll, { icon: "card" }),
+      h("span", { class: "soft" }, "Not taught? It is worth"),
+      worth,
+    ),
+  ];
+}
+
+/** @param {number} team */
+function playersDecide(team) {
+  const [turn, { opponents }] = [turnOf(team), play().teams[team]];
+  if (state.viewer.kind === "team") return h("p", { class: "soft" }, "Or decide together, on the referee's screen.");
+  if (opponents === 0) {
+    const decide = (/** @type {boolean} */ valid) => () => turn.act("decide", { valid });
+    const answers = [
+      button("It is right", decide(true), { icon: "check" }),
+      button("It is wrong", decide(false), { icon: "cross" }),
+    ];
+    return h("div", { class: "row centred" }, answers);
+  }
+  const counts = Array.from({ length: opponents + 1 }, (_, protests) =>
+    button(protests, () => turn.act("vote", { protests }), { "aria-label": `${protests} protest` }),
+  );
+  return h(
+    "div",
+    { class: "row centred" },
+    h("b", {}, "How many opponents protest?"),
+    h("div", { class: "row centred" }, counts),
+  );
+}
+
+/**
+ * @param {number} team
+ * @param {import("./play.js").Card} card
+ * @param {import("./play.js").Claim} claim
+ */
+function undecided(team, card, claim) {
+  const turn = turnOf(team);
+  /** @param {File[]} photos */
+  const send = (photos) => {
+    const form = new FormData();
+    for (const photo of photos) form.append("photo", photo);
+    return post(turn.address("photo"), form);
+  };
+  const wantsPhoto = claim.unsure === 1;
+  const anotherView = h(
+    "div",
+    { class: "row centred" },
+    fileButton("Add a photo", send, { multiple: true, icon: "camera", class: wantsPhoto ? "primary" : "" }),
+    state.viewer.kind === "table" && button("From a phone", () => phonesDialog(), { icon: "phone" }),
+    state.camera.size && button("Look again", () => turn.act("look-again"), { icon: "eye" }),
+  );
+  const vote = playersDecide(team);
+  return [
+    claim.unsure > 0 ? verdictLine("unsure") : h("h2", {}, "Is it right?"),
+    findings(claim.texts),
+    sideBySide(team, card, claim.picture),
+    card.known && anotherView,
+    wantsPhoto ? h("details", {}, h("summary", {}, "No phone at hand?"), vote) : vote,
+  ];
+}
+
+/**
+ * @param {number} team
+ * @param {import("./play.js").Team} standing
+ */
+function claimSteps(team, { claim, card }) {
+  if (!claim) return [];
+  if (claim.stage !== "players") {
+    const words = claim.stage === "taps" ? "Tap the table three times, then hands off." : "Looking…";
+    return [h("p", { class: "waiting" }, icon(claim.stage === "taps" ? "hand" : "eye"), words)];
+  }
+  return card ? undecided(team, card, claim) : whichCard(team, claim.nearest);
+}
+
+/**
+ * Empty unless this team has claimed.
+ * @param {AbortSignal} signal
+ * @param {number} team
+ */
+export function claimPanel(signal, team) {
+  return bind(
+    h("section", { class: "panel claim" }),
+    signal,
+    ({ camera }) => ({ standing: play().teams[team], sees: camera.size !== null }),
+    ({ standing }) => {
+      const turn = turnOf(team);
+      const fell = button("It fell", () => turn.act("fell"));
+      return standing.claim && [h("header", {}, badge(team, teamName(team)), fell), ...claimSteps(team, standing)];
+    },
+  );
+}
+
+/**
+ * Empty unless the camera's verdict is the latest thing that happened.
+ * @param {AbortSignal} signal
+ */
+export function rulingPanel(signal) {
+  return bind(
+    h("section", { class: "panel claim" }),
+    signal,
+    () => play().ruling,
+    (ruling) => {
+      if (!ruling) return null;
+      const { call, team, built, card, texts, orders, picture } = ruling;
+      const overrule = () => act("overrule", { call, outcome: built ? "flaw" : "built" });
+      const mend = () => dialog("How it would be mended", findings(orders));
+      return [
+        h("header", {}, verdictLine(built ? "valid" : "invalid"), badge(team, teamName(team))),
+        !built && findings(texts),
+        sideBySide(team, card, picture),
+        h(
+          "div",
+          { class: "row centred" },
+          button(built ? "Overrule: it is wrong" : "Overrule: it is right", overrule, { icon: "scales" }),
+          orders.length > 0 && button("In Stone Age", mend, { icon: "bulb" }),
+        ),
+      ];
+    },
+  );
+}

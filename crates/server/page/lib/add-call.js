@@ -1,0 +1,33 @@
+// The players' word that someone finished, where nothing was called.
+
+import { button, dialog, h } from "./dom.js";
+import { field, numberBox, select } from "./forms.js";
+import { badge } from "./players.js";
+
+const USUAL_POINTS = 3;
+
+/**
+ * @param {string} question
+ * @param {import("./state.js").Game} game
+ * @param {number[]} players Those to choose from.
+ * @param {(action: {action: string}) => Promise<unknown>} add
+ */
+export function addCallDialog(question, game, players, add) {
+  /** @type {{name: string, points: number}[] | undefined} */
+  const cards = game.play.cards;
+  const card = select(
+    (cards ?? []).map(({ name, points }) => [name, `${name}, ${points} points`]),
+    undefined,
+  );
+  const worth = numberBox(USUAL_POINTS, [1, 9], () => {});
+  /** @param {number} player */
+  const answer = (player) => {
+    const call = () => ({ action: "add-call", player, card: card.value || null, points: Number(worth.value) });
+    return button(badge(player, game.names[player]), () => add(call()).then(() => box.close()), { class: "big" });
+  };
+  const box = dialog(
+    question,
+    cards && (cards.length > 0 ? field("Card", card) : field("Points", worth)),
+    h("div", { class: "row" }, players.map(answer)),
+  );
+}

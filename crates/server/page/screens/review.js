@@ -1,0 +1,183 @@
+// Saved games, and one game's calls on a timeline.
+
+import { GAMES } from "../games.js";
+import { addCallDialog } from "../lib/add-call.js";
+import { get, post } from "../lib/api.js";
+import { callRow, pictureAddress } from "../lib/calls.js";
+import { confirmFirst, finishAt } from "../lib/confirm.js";
+import { button, fill, h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { animal, badge, minutes } from "../lib/players.js";
+import { state } from "../lib/state.js";
+import { loadPicture } from "../lib/view.js";
+
+/** @typedef {import("../lib/state.js").Game & {seconds: number}} Reviewed */
+
+/**
+ * @param {HTMLElement} root
+ * @param {AbortSignal} signal
+ * @param {string[]} rest
+ */
+export function show(root, signal, [id]) {
+  return id ? showGame(root, signal, `api/games/${encodeURIComponent(id)}`) : showList(root);
+}
+
+/** @param {number} started */
+const date = (started) => new Date(started * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {{game: string, names: string[], scores: (number | null)[] | null}} game */
+function scoreLine({ game, names, scores }) {
+  const entry = (/** @type {string} */ name, /** @type {number} */ player) => {
+    const score = scores?.[player] ?? null;
+    return h("span", { class: "row" }, badge(player, name), score !== null && GAMES[game].points(score));
+  };
+  return h("div", { class: "row score-line" }, names.map(entry));
+}
+
+/** @param {HTMLElement} root */
+async function showList(root) {
+  /** @type {{id: string, game: string, started: number, names: string[], scores: number[] | null, over: boolean}[]} */
+  const games = await get("api/v1/games");
+  const rows = games.map((game) => {
+    const id = encodeURIComponent(game.id);
+    const resume = () => post(`api/games/${id}/resume`).then(() => location.assign("#"));
+    return h(
+      "li",
+      { class: "panel row saved-game" },
+      h("img", { src: `art/${game.game}.svg`, alt: "" }),
+      h("div", {}, h("h2", {}, GAMES[game.game].title), h("small", {}, date(game.started))),
+      scoreLine(game),
+      !game.over && button("Play on", resume, { icon: "play" }),
+      h("a", { class: "button", href: `#review/${id}` }, icon("film"), "Review"),
+      deleteButton(game, () => showList(root)),
+    );
+  });
+  const none = h(
+    "div",
+    { class: "panel empty" },
+    icon("film"),
+    h("p", {}, "Each game that you play will be kept here."),
+  );
+  const list = rows.length > 0 ? h("ul", { class: "stack plain" }, rows) : none;
+  fill(root, h("div", { class: "page" }, h("h1", {}, "Your games"), list));
+}
+
+/**
+ * The video's frame at a time or, with no video, the picture of the last call before it.
+ * @param {string} address
+ * @param {AbortSignal} signal
+ */
+function projector(address, signal) {
+  const frame = h("div", { class: "view-frame" });
+  const status = h("div", { class: "view-status" });
+  let [wanted, isLoading] = ["", false];
+  /**
+   * @param {Reviewed} game
+   * @param {number} time
+   */
+  const show = async (game, time) => {
+    const kept = game.calls.findLast((call) => call.time <= time + 0.1)?.picture;
+    wanted = game.filmed ? `${address}/frame?time=${time}` : kept ? pictureAddress(game.id, kept) : "";
+    if (isLoading) return;
+    isLoading = true;
+    // Only the newest wish is fetched, so dragging the slider queues nothing.
+    for (let shown; shown !== wanted && !signal.aborted; ) {
+      shown = wanted;
+      fill(frame, await loadPicture(shown, "The table at this moment"));
+    }
+    isLoading = false;
+    const why = game.filmed
+      ? "The video does not show this moment."
+      : "Only the calls have pictures. Use --record for more.";
+    fill(status, !frame.firstChild && [icon("film"), h("p", {}, why)]);
+  };
+  return { element: h("div", { class: "view" }, frame, status), show };
+}
+
+/**
+ * @param {{id: string, names: string[]}} game
+ * @param {() => unknown} then
+ */
+function deleteButton({ id, names }, then) {
+  const detail = `The scores, pictures and videos of ${names.join(" and ")} are deleted for good.`;
+  const remove = () => post(`api/games/${encodeURIComponent(id)}/delete`).then(then);
+  const ask = () => confirmFirst("Delete this game?", detail, "Delete it", remove);
+  return state.viewer.kind === "table" && button("", ask, { icon: "trash", "aria-label": "Delete this game" });
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {AbortSignal} signal
+ * @param {string} address
+ */
+async function showGame(root, signal, address) {
+  /** @type {Reviewed} */
+  let game = await get(address);
+  let time = 0;
+  const [scores, marks, clock] = [h("div"), h("div", { class: "marks" }), h("b")];
+  const [calls, screen] = [h("ol", { class: "calls" }), projector(address, signal)];
+  const range = { type: "range", min: 0, max: game.seconds, step: 0.1, "aria-label": "Time" };
+  /** @type {HTMLInputElement} */
+  const slider = h("input", { ...range, oninput: () => jump(Number(slider.value)) });
+
+  /** @param {number | undefined} to */
+  const jump = (to) => {
+    time = Math.min(to ?? time, game.seconds);
+    slider.value = String(time);
+    fill(clock, `${minutes(time)} of ${minutes(game.seconds)}`);
+    for (const [index, call] of game.calls.entries()) calls.children[index].ariaCurrent = String(call.time === time);
+    screen.show(game, time);
+  };
+  /** @param {object} action */
+  const amend = async (action) => {
+    game = await post(address, action);
+    draw();
+  };
+  /** @param {import("../lib/state.js").Call} call */
+  const mark = (call) => {
+    const label = `${game.names[call.player]} at ${minutes(call.time)}`;
+    const element = button(animal(call.player), () => jump(call.time), { class: "quiet", "aria-label": label });
+    Object.assign(element.style, { left: `${(100 * call.time) / game.seconds}%`, opacity: call.points ? 1 : 0.35 });
+    return element;
+  };
+  const draw = () => {
+    fill(scores, scoreLine(game), game.trouble && h("p", { class: "notice" }, icon("warning"), game.trouble));
+    fill(marks, game.calls.map(mark));
+    fill(
+      calls,
+      game.calls.map((call) => callRow(game, call, amend, () => jump(call.time))),
+    );
+    jump(time);
+  };
+
+  const times = () => game.calls.map((call) => call.time);
+  const addHere = () => {
+    const at = time;
+    addCallDialog(`Who finished at ${minutes(at)}?`, game, [...game.names.keys()], (call) =>
+      amend({ ...call, time: at }),
+    );
+  };
+  const controls = h(
+    "div",
+    { class: "row" },
+    button("", () => jump(times().findLast((at) => at < time)), { icon: "back", "aria-label": "Previous call" }),
+    button("", () => jump(times().find((at) => at > time)), { icon: "next", "aria-label": "Next call" }),
+    clock,
+    button("Add a call here", addHere, { icon: "plus", class: "push" }),
+  );
+  const timeline = h("div", { class: "timeline" }, marks, slider);
+  const film = h("section", { class: "stack film" }, screen.element, timeline, controls);
+  const back = h("a", { class: "button quiet", href: "#review", "aria-label": "All games" }, icon("back"));
+  const head = h(
+    "div",
+    { class: "row" },
+    back,
+    h("h1", {}, GAMES[game.game].title),
+    h("small", {}, date(game.started)),
+    scores,
+    deleteButton(game, () => finishAt("#review")),
+  );
+  fill(root, h("div", { class: "page wide" }, head, h("div", { class: "columns" }, film, calls)));
+  time = times()[0] ?? 0;
+  draw();
+}

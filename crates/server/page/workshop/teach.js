@@ -1,0 +1,103 @@
+// Teaching cards by building them: one press to look, and one to save.
+
+import { get, post } from "../lib/api.js";
+import { confirmLeaving, guardWork, releaseWork } from "../lib/confirm.js";
+import { button, fill, h } from "../lib/dom.js";
+import { cardView } from "./card-view.js";
+import { address, api, cardCount, goodNews, heading, nextName, saveRow, warning } from "./common.js";
+import { editor } from "./editor.js";
+import { photoForm, photoSource } from "./looking.js";
+
+/** @typedef {import("./common.js").Draft & {advice: string | null, twin: string | null, picture: string}} Taught */
+
+/** More views than this of one monument add nothing. */
+const MOST_VIEWS = 4;
+
+/**
+ * @param {HTMLElement} root
+ * @param {AbortSignal} signal
+ * @param {string} deck
+ */
+export async function showTeaching(root, signal, deck) {
+  /** @type {[{cards: {name: string}[]}, {parts: import("./common.js").Part[]}]} */
+  const [{ cards }, { parts }] = await Promise.all([get(api("deck", { deck })), get(api("parts"))]);
+  /** @type {import("./looking.js").Photo[]} The views of this monument that the next photo adds to. */
+  let views = [];
+  const result = h("section", { class: "panel stack", "aria-live": "polite" });
+  const progress = h("b", { class: "soft" });
+
+  /** @param {Node} [news] */
+  const waitForNext = (news) => {
+    views = [];
+    releaseWork();
+    fill(progress, cardCount(cards.length));
+    const steps = [
+      "Build a card's monument, and put the spare parts aside.",
+      "Take your hands away, and take its picture.",
+      "Check it, and press the card's points.",
+    ];
+    fill(
+      result,
+      news,
+      h("h2", {}, nextName(cards)),
+      h(
+        "ol",
+        { class: "stack" },
+        steps.map((step) => h("li", {}, step)),
+      ),
+    );
+    fill(root, heading(`Teach ${deck}`, address("deck", deck), progress), columns);
+  };
+  /** @type {(pieces: import("./common.js").Piece[], name: string, points: number) => Promise<void>} */
+  const save = async (pieces, name, points) => {
+    await post(api("card"), { deck, name, points, pieces });
+    cards.push({ name });
+    waitForNext(goodNews(`${name} is saved, for ${points} points.`));
+  };
+  /** @param {Taught} taught */
+  const mend = ({ pieces, picture }) => {
+    const cancel = button("Cancel", () => confirmLeaving(() => waitForNext()), { icon: "cross" });
+    const name = nextName(cards);
+    fill(root, heading(`Mend ${name}`, address("deck", deck), cancel), editor({ parts, pieces, name, picture, save }));
+  };
+  /** @param {import("./looking.js").Photo} photo */
+  const look = async (photo) => {
+    const photos = [...views, photo].slice(-MOST_VIEWS);
+    const form = photoForm(photos);
+    form.append("deck", deck);
+    /** @type {Taught} */
+    const taught = await post(api("teach"), form);
+    if (!signal.aborted) guardWork(() => true);
+    // Unless another view is wanted, the next photo starts afresh: the monument may have been put right.
+    views = taught.advice ? photos : [];
+    const askForView = () => {
+      views = photos;
+      another.replaceWith(warning("Turn the monument or move the phone, and take one more picture."));
+    };
+    const another = button("Add a view", askForView, { icon: "plus" });
+    fill(
+      result,
+      h("h2", {}, "Is this the card?"),
+      taught.advice && warning(`One more picture is needed, because ${taught.advice}.`),
+      taught.twin && warning(`This looks like ${taught.twin}, which the deck has already.`),
+      !taught.stands && warning("As it was seen, this would fall over. Check it with care."),
+      h(
+        "div",
+        { class: "taught" },
+        cardView(taught.scene),
+        h("img", { class: "picture", src: taught.picture, alt: "The parts as they were found" }),
+      ),
+      saveRow(nextName(cards), (name, points) => save(taught.pieces, name, points)),
+      h(
+        "div",
+        { class: "row" },
+        button("Mend", () => mend(taught), { icon: "pencil" }),
+        !taught.advice && another,
+        button("Start again", () => waitForNext(), { icon: "undo" }),
+      ),
+    );
+    result.scrollIntoView({ block: "nearest" });
+  };
+  const columns = h("div", { class: "columns" }, photoSource(signal, "Look", look), result);
+  waitForNext();
+}

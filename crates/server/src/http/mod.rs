@@ -1,0 +1,36 @@
+//! What every route stands on: connections, who may ask what, uploads, refusals, and limits on work.
+
+mod access;
+mod assets;
+mod connections;
+mod guard;
+mod problem;
+mod upload;
+pub mod verdict;
+mod work;
+
+use std::sync::Arc;
+
+pub use access::{Gate, KEY_PREFIX, Keys, Origin};
+use anyhow::Result;
+pub use assets::serve as serve_asset;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use base64::prelude::{BASE64_STANDARD, Engine};
+pub use connections::accept;
+pub use guard::guard;
+pub use problem::{Answer, Problem};
+pub use upload::Upload;
+pub use work::{blocking, heavy};
+
+pub type SharedTable = Arc<tableref_engine::live::Table>;
+
+/// The answer for a JPEG picture.
+pub fn jpeg(bytes: Vec<u8>) -> Response {
+    ([(header::CONTENT_TYPE, "image/jpeg")], bytes).into_response()
+}
+
+/// A picture as text that an `<img>` can show, for sending inside JSON.
+pub fn data_url(picture: &tableref_vision::Image) -> Result<String> {
+    Ok(format!("data:image/jpeg;base64,{}", BASE64_STANDARD.encode(picture.encode("jpg")?)))
+}

@@ -1,0 +1,24 @@
+//! The answer to a dispute, which is the same for every game.
+
+use anyhow::Result;
+use axum::Json;
+use axum::http::{HeaderMap, header};
+use axum::response::{IntoResponse, Response};
+use tableref_engine::Report;
+use tableref_vision::Image;
+
+use super::{data_url, jpeg};
+
+/// The command line's JSON with `text` and `picture` added, or the picture alone if that is what was asked for. The
+/// picture has the verdict written on it, so that it can be shared as it is.
+pub fn answer(request: &HeaderMap, report: Report, drawn: &Image) -> Result<Response> {
+    let Report { words, mut json, .. } = report;
+    let picture = drawn.with_footer(&words)?;
+    if request.get(header::ACCEPT).is_some_and(|accept| accept.as_bytes().starts_with(b"image/")) {
+        let verdict = json["verdict"].as_str().unwrap_or_default().to_owned();
+        return Ok(([("tableref-verdict", verdict)], jpeg(picture.encode("jpg")?)).into_response());
+    }
+    json["text"] = words.into();
+    json["picture"] = data_url(&picture)?.into();
+    Ok(Json(json).into_response())
+}

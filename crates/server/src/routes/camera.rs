@@ -1,0 +1,102 @@
+//! Routes for the camera: its picture, choosing it, the mirror switch and calibration.
+
+use anyhow::Context;
+use axum::extract::{Query, State};
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Extension, Json, Router};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tableref_engine::Viewer;
+use tableref_engine::live::{Source, webcam_names};
+use tableref_vision::Stages;
+use tableref_vision::calibration::{Obstacle, Paper, from_sheet, sheet_pdf};
+
+use crate::http::{Answer, Problem, SharedTable, blocking, heavy, jpeg};
+
+/// Pixels. Sharp enough on a laptop, and quick to encode.
+const VIEW_WIDTH: usize = 960;
+
+pub fn routes() -> Router<SharedTable> {
+    Router::new()
+        .route("/api/view", get(view))
+        .route("/api/cameras", get(|| blocking(|| Ok(Json(webcam_names())))))
+        .route("/api/camera", post(change))
+        .route("/api/camera/sheet", get(sheet))
+        .route("/api/camera/calibrate", post(calibrate))
+        .route("/api/camera/forget", post(forget))
+}
+
+#[derive(Deserialize)]
+struct ViewSize {
+    #[serde(default)]
+    full: bool,
+}
+
+async fn view(State(table): State<SharedTable>, Query(size): Query<ViewSize>) -> Answer<Response> {
+    let width = if size.full { usize::MAX } else { VIEW_WIDTH };
+    blocking(move || Ok(jpeg(table.picture()?.no_wider_than(width)?.encode("jpg")?))).await
+}
+
+#[derive(Deserialize)]
+struct Change {
+    source: Option<String>,
+    mirrored: Option<bool>,
+}
+
+async fn change(
+    State(table): State<SharedTable>,
+    Extension(viewer): Extension<Viewer>,
+    Json(change): Json<Change>,
+) -> Answer<()> {
+    // A phone must not point the referee at another camera in the house.
+    if change.source.is_some() && viewer != Viewer::Table {
+        return Err(Problem::forbidden("The camera is chosen on the referee's own screen."));
+    }
+    blocking(move || {
+        if let Some(name) = change.source {
+            let unknown = "That is no camera. A stream's address starts with http:// or rtsp://.";
+            table.choose_source(Source::camera(&name).context(unknown)?)?;
+        }
+        change.mirrored.map_or(Ok(()), |mirrored| table.set_mirrored(mirrored))?;
+        table.remember_source();
+        table.wake_pages();
+        Ok(())
+    })
+    .await
+}
+
+#[derive(Deserialize)]
+struct Sheet {
+    paper: String,
+}
+
+async fn sheet(Query(Sheet { paper }): Query<Sheet>) -> Answer<Response> {
+    let paper = if paper == "Letter" { Paper::Letter } else { Paper::A4 };
+    blocking(move || Ok(([(header::CONTENT_TYPE, "application/pdf")], sheet_pdf(paper)).into_response())).await
+}
+
+async fn calibrate(State(table): State<SharedTable>) -> Answer<Json<Value>> {
+    heavy(move || {
+        let calibration = match from_sheet(&*table.picture()?, &Stages::default())? {
+            Ok(calibration) => calibration,
+            Err(obstacle) => {
+                let mirrored = obstacle == Obstacle::Mirrored;
+                return Ok(Json(json!({ "done": false, "mirrored": mirrored, "texts": [obstacle.to_string()] })));
+            }
+        };
+        table.set_calibration(Some(calibration.camera))?;
+        let (height, angle) = calibration.height_and_angle().unwrap_or_default();
+        let (height, error) = (height / 10.0, calibration.error);
+        let done =
+            format!("Done. The camera is {height:.0} cm up, at {angle:.0} degrees. The error is {error:.1} pixels.");
+        let texts: Vec<_> = [done].into_iter().chain(calibration.advice.iter().map(ToString::to_string)).collect();
+        Ok(Json(json!({ "done": true, "mirrored": false, "texts": texts })))
+    })
+    .await
+}
+
+async fn forget(State(table): State<SharedTable>) -> Answer<()> {
+    blocking(move || table.set_calibration(None)).await
+}

@@ -1,0 +1,119 @@
+//! The state of the table, once or as it changes: for the page, and with nothing secret for other programs.
+//!
+//! A page uses a WebSocket, since a browser allows only six other connections to one server, for all its tabs together.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use anyhow::Result;
+use axum::extract::ws::{Message, WebSocket};
+use axum::extract::{State, WebSocketUpgrade};
+use axum::response::sse::{Event, KeepAlive, Sse};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Extension, Json, Router};
+use serde_json::{Value, json};
+use tableref_engine::Viewer;
+use tableref_engine::live::Table;
+use tokio::sync::mpsc::{Receiver, channel};
+use tokio_stream::StreamExt;
+use tokio_stream::wrappers::ReceiverStream;
+
+use crate::http::{Answer, Problem, SharedTable, blocking};
+
+const MAX_LISTENERS: usize = 64;
+/// How soon a listener learns of a change that is not announced, such as a board that has moved.
+const REFRESH: Duration = Duration::from_millis(200);
+/// A page runs the clock by itself, and is put right this often.
+const CLOCK_CHECK_SECONDS: f64 = 2.0;
+/// A quiet socket is pinged this often, so that one whose phone has left is noticed and closed.
+const PING_EVERY: Duration = Duration::from_secs(15);
+/// A page sends nothing but the answer to a ping.
+const MAX_MESSAGE_BYTES: usize = 1024;
+
+pub fn routes() -> Router<SharedTable> {
+    let own_state = |State(table), Extension(viewer)| state(table, Audience::Page(viewer));
+    let own_socket = |State(table), Extension(viewer), upgrade| socket(table, Audience::Page(viewer), upgrade);
+    Router::new()
+        .route("/api/state", get(own_state))
+        .route("/api/socket", get(own_socket))
+        .route("/api/scoreboard", get(|State(table), upgrade| socket(table, Audience::Public, upgrade)))
+        .route("/api/v1/state", get(|State(table)| state(table, Audience::Public)))
+        .route("/api/v1/events", get(events))
+}
+
+#[derive(Clone, Copy)]
+enum Audience {
+    Page(Viewer),
+    Public,
+}
+
+/// What changes only when something has happened, and for a page the game's time.
+fn read(table: &Table, audience: Audience) -> Result<(Value, Option<f64>)> {
+    match audience {
+        Audience::Page(viewer) => table.view(viewer).map(|(view, time)| (view, Some(time))),
+        Audience::Public => Ok((json!({ "game": table.ask(|play| play.public_state())? }), None)),
+    }
+}
+
+fn with_time((mut view, time): (Value, Option<f64>)) -> Value {
+    if let Some(time) = time {
+        view["time"] = time.into();
+    }
+    view
+}
+
+async fn state(table: SharedTable, audience: Audience) -> Answer<Json<Value>> {
+    blocking(move || Ok(Json(with_time(read(&table, audience)?)))).await
+}
+
+/// Gives the whole state whenever it differs, so a listener that reconnects can miss nothing.
+fn follow(table: SharedTable, audience: Audience) -> Answer<Receiver<String>> {
+    if table.open_pages() >= MAX_LISTENERS {
+        return Err(Problem::busy());
+    }
+    let mut changed = table.subscribe();
+    let (sender, states) = channel(1);
+    tokio::spawn(async move {
+        let mut sent = (Value::Null, None);
+        while !sender.is_closed() {
+            let table = table.clone();
+            let Ok(latest) = blocking(move || read(&table, audience)).await else { return };
+            if latest.0 != sent.0 || latest.1 > sent.1.map(|time| time + CLOCK_CHECK_SECONDS) {
+                sent = latest.clone();
+                sender.send(with_time(latest).to_string()).await.ok();
+            }
+            tokio::time::timeout(REFRESH, changed.changed()).await.ok();
+        }
+    });
+    Ok(states)
+}
+
+async fn events(State(table): State<SharedTable>) -> Answer<Response> {
+    let states = ReceiverStream::new(follow(table, Audience::Public)?);
+    let events = states.map(|state| Ok::<_, Infallible>(Event::default().data(state)));
+    Ok(Sse::new(events).keep_alive(KeepAlive::default()).into_response())
+}
+
+async fn socket(table: SharedTable, audience: Audience, upgrade: WebSocketUpgrade) -> Answer<Response> {
+    let states = follow(table, audience)?;
+    let upgrade = upgrade.max_message_size(MAX_MESSAGE_BYTES).max_frame_size(MAX_MESSAGE_BYTES);
+    Ok(upgrade.on_upgrade(|socket| pass_on(states, socket)))
+}
+
+async fn pass_on(mut states: Receiver<String>, mut socket: WebSocket) {
+    loop {
+        let message = tokio::select! {
+            state = states.recv() => state.map(Message::text),
+            () = tokio::time::sleep(PING_EVERY) => Some(Message::Ping(Default::default())),
+            received = socket.recv() => match received {
+                Some(Ok(_)) => continue,
+                _ => None,
+            },
+        };
+        let Some(message) = message else { return };
+        if !matches!(tokio::time::timeout(PING_EVERY, socket.send(message)).await, Ok(Ok(()))) {
+            return;
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Ubongo's own routes: a flaw or a hint on request, and a dispute.
+
+use anyhow::Context;
+use axum::extract::{Query, State};
+use axum::http::HeaderMap;
+use axum::response::Response;
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tableref_engine::ubongo::verdict::{picture, report};
+use tableref_engine::words::ubongo::{NO_SOLUTION, NOT_IN_VIEW};
+use tableref_referee::ubongo::game::{Progress, USUAL_HOURGLASS, Ubongo};
+use tableref_vision::Stages;
+use tableref_vision::ubongo::judge_photo;
+
+use crate::http::{Answer, SharedTable, Upload, data_url, heavy, verdict};
+
+pub fn routes() -> Router<SharedTable> {
+    Router::new()
+        .route("/api/ubongo/usual", get(async || Json(json!({ "hourglass": USUAL_HOURGLASS }))))
+        .route("/api/ubongo/flaws", get(flaws))
+        .route("/api/ubongo/hint", get(hint))
+        .route("/api/v1/judge/ubongo", post(dispute))
+}
+
+#[derive(Deserialize)]
+struct WhoseBoard {
+    game: String,
+    player: usize,
+}
+
+async fn flaws(
+    State(table): State<SharedTable>,
+    Query(WhoseBoard { game, player }): Query<WhoseBoard>,
+) -> Answer<Json<Value>> {
+    heavy(move || {
+        let place = table
+            .with_session::<Ubongo, _>(&game, move |it| Ok(it.game().place_of(player).context(NOT_IN_VIEW)?.id))?;
+        let frame = table.picture()?;
+        let (texts, drawn) =
+            table.with_observer::<Ubongo, _>(|it| Ok((it.findings(place)?, it.picture_of_flaws(place, &frame)?)))?;
+        Ok(Json(json!({ "texts": texts, "picture": data_url(&drawn)? })))
+    })
+    .await
+}
+
+async fn hint(
+    State(table): State<SharedTable>,
+    Query(WhoseBoard { game, player }): Query<WhoseBoard>,
+) -> Answer<Json<Value>> {
+    heavy(move || {
+        let (puzzle, die, place) = table.with_session::<Ubongo, _>(&game, move |session| {
+            let (game, now) = (session.game(), session.journal.now());
+            let place = game.place_of(player).filter(|place| place.progress != Progress::Away);
+            let tapped = || game.correction(player, now)?.1.puzzle().ok();
+            let puzzle = place.and_then(|place| place.puzzle.clone()).or_else(tapped).context(NOT_IN_VIEW)?;
+            Ok((puzzle, game.die(now), place.map(|place| place.id)))
+        })?;
+        let tile = puzzle.hint(die)?.context(NO_SOLUTION)?;
+        let frame = table.sight().picture;
+        let drawn = place.zip(frame).and_then(|(place, frame)| table.with_observer::<Ubongo, _>(|it| it.picture_of_hint(place, &frame)).ok());
+        Ok(Json(json!({ "area": puzzle.area.rows(), "cells": tile.cells, "picture": drawn.as_ref().map(data_url).transpose()? })))
+    })
+    .await
+}
+
+async fn dispute(headers: HeaderMap, upload: Upload) -> Answer<Response> {
+    heavy(move || {
+        upload.expect_only(&[("photo", 1), ("board", 1), ("die", 1)])?;
+        let (photo, empty) = (upload.photo("photo")?, upload.photos("board")?);
+        let roll = |text: String| text.trim().parse().ok().filter(|roll| (1..=6).contains(roll));
+        let die = upload.text("die")?.map(|text| roll(text).context("The field `die` takes 1 to 6.")).transpose()?;
+        let boards = judge_photo(&photo, empty.first(), die, &Stages::default())?;
+        verdict::answer(&headers, report(&boards)?, &picture(&photo, &boards)?)
+    })
+    .await
+}
