@@ -7,7 +7,7 @@ import { icon } from "./lib/icons.js";
 import { animal } from "./lib/players.js";
 import { listenForPresses } from "./lib/presses.js";
 import { bind, connect, state, watch } from "./lib/state.js";
-import { isMuted, say, setMuted } from "./lib/voice.js";
+import { isAwake, isMuted, say, setMuted, wake } from "./lib/voice.js";
 import { SCREENS } from "./screens.js";
 
 const SHOUT_MILLISECONDS = { count: 900, plain: 1800, warn: 2200, cheer: 2600 };
@@ -25,8 +25,7 @@ function address() {
 }
 
 function soundButton() {
-  // A browser stays silent until its page has been pressed once.
-  const asleep = navigator.userActivation?.hasBeenActive === false && !isMuted();
+  const asleep = !isAwake() && !isMuted();
   const press = () => {
     setMuted(!asleep && !isMuted());
     showTopBar();
@@ -123,5 +122,8 @@ addEventListener("hashchange", ({ oldURL }) => {
 });
 addEventListener("beforeunload", (event) => hasUnsavedWork() && event.preventDefault());
 listenForPresses();
-for (const kind of ["click", "keyup"]) addEventListener(kind, showTopBar, { once: true });
+for (const kind of ["click", "keyup"]) {
+  addEventListener(kind, wake, { capture: true });
+  addEventListener(kind, showTopBar, { once: true });
+}
 route();

@@ -210,9 +210,7 @@ impl Archive<'_> {
         }
         let wanted = id.to_owned();
         self.0.with(move |desk| Ok(desk.take_unsaved(&wanted).map(drop)))?;
-        let is_played = fs::File::open(folder.join(log::FILE_NAME))
-            .is_ok_and(|log| matches!(log.try_lock(), Err(fs::TryLockError::WouldBlock)));
-        ensure!(!is_played, "Another tableref is playing this game. Close that one first.");
+        drop(log::Lock::take(&folder.join(log::FILE_NAME))?);
         fs::remove_dir_all(&folder).with_context(|| format!("{}: cannot delete this folder", folder.display()))
     }
 }

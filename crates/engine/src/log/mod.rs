@@ -1,5 +1,6 @@
 //! The game log: one JSON object a line, only ever appended to. The first line says how the game was set up.
 
+mod lock;
 mod read;
 #[cfg(test)]
 mod tests;
@@ -7,6 +8,7 @@ mod write;
 
 use std::path::PathBuf;
 
+pub use lock::Lock;
 pub use read::{Contents, read};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

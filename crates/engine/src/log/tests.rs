@@ -70,11 +70,12 @@ fn lines_that_the_disk_refused_are_written_later_or_elsewhere() {
 }
 
 #[test]
-fn a_newer_version_and_a_second_writer_are_refused() {
+fn a_newer_version_and_a_second_writer_are_refused_but_no_reader() {
     assert!(parse(br#"{"version": 3}"#).err().unwrap().to_string().contains("newer tableref"));
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(FILE_NAME);
     let _writing = Log::create(path.clone(), &header());
+    assert!(std::fs::File::open(&path).unwrap().try_lock_shared().is_ok(), "on Windows, a read needs as much");
     assert!(format!("{:#}", Log::open(path).err().unwrap()).contains("another tableref"));
 }
 

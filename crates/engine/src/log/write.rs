@@ -1,17 +1,17 @@
 //! Appends to a log. A line is handed to the system at once, which makes it safe from a crash of this program, and is
 //! flushed to the disk on another thread, so that a slow disk stalls nothing.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::sync::mpsc::{SyncSender, sync_channel};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::read::{parse, read_bytes};
-use super::{Contents, Header};
+use super::{Contents, Header, Lock};
 use crate::files::save;
 use crate::words::DiskTrouble;
 
@@ -47,7 +47,7 @@ pub fn write_picture(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// A log that is being written. What the disk refuses is kept, and tried again.
 pub struct Log {
     path: PathBuf,
-    file: Option<File>,
+    file: Option<(File, Lock)>,
     /// Bytes that the file holds whole.
     length: u64,
     unwritten: Vec<u8>,
@@ -65,16 +65,17 @@ impl Log {
     pub fn open(path: PathBuf) -> Result<(Self, Contents)> {
         let open = || -> Result<_> {
             let file = OpenOptions::new().read(true).write(true).open(&path)?;
-            if let Err(TryLockError::WouldBlock) = file.try_lock() {
-                bail!("another tableref is playing this game. Close that one first");
-            }
+            let lock = Lock::take(&path)?;
             let bytes = read_bytes(&file)?;
-            Ok((parse(&bytes)?, bytes, file))
+            Ok((parse(&bytes)?, bytes, (file, lock)))
         };
         let (contents, bytes, file) = open().with_context(|| path.display().to_string())?;
         if encoding_rs::Encoding::for_bom(&bytes).is_some() {
             // An editor has saved it, perhaps in an encoding that new lines would not match.
+            let (old, lock) = file;
+            drop(old);
             save::replace(&path, contents.text.as_bytes())?;
+            drop(lock);
             return Self::open(path);
         }
         let is_whole = contents.text.ends_with('\n');
@@ -147,7 +148,7 @@ impl Log {
     }
 
     fn write(&mut self) -> io::Result<()> {
-        let file = match &mut self.file {
+        let (file, _) = match &mut self.file {
             Some(file) => file,
             None => self.file.insert(create_locked(&self.path)?),
         };
@@ -161,21 +162,11 @@ impl Log {
     }
 }
 
-impl Drop for Log {
-    /// A handle that waits to be flushed would hold the lock.
-    fn drop(&mut self) {
-        self.file.as_ref().map(File::unlock);
-    }
-}
-
 fn is_full(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
 }
 
-fn create_locked(path: &Path) -> io::Result<File> {
+fn create_locked(path: &Path) -> io::Result<(File, Lock)> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let file = File::create_new(path)?;
-    // The lock only keeps a second tableref from resuming this game, so a disk without locks will do.
-    file.try_lock().ok();
-    Ok(file)
+    Ok((File::create_new(path)?, Lock::take(path).map_err(io::Error::other)?))
 }

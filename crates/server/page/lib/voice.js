@@ -17,7 +17,7 @@ export function setMuted(muted) {
 
 /** @param {number[]} notes */
 function chime(notes) {
-  audio ??= new AudioContext();
+  if (!audio) return;
   audio.resume();
   for (const [index, frequency] of notes.entries()) {
     const start = audio.currentTime + index * NOTE_SECONDS;
@@ -29,12 +29,22 @@ function chime(notes) {
   }
 }
 
+/** Whether the page has been pressed yet, without which a browser stays silent. */
+export const isAwake = () => audio !== undefined;
+
+/** Safari sounds only what was first started within a press, so this must be called from one. */
+export function wake() {
+  if (!audio) globalThis.speechSynthesis?.speak(new SpeechSynthesisUtterance(""));
+  audio ??= new AudioContext();
+  audio.resume();
+}
+
 let speaking = "";
 
 /** @param {import("./state.js").Announcement} announcement */
 export function say({ tone, text }) {
   if (isMuted()) return;
-  if (navigator.userActivation?.hasBeenActive !== false) chime(CHIMES[tone]);
+  chime(CHIMES[tone]);
   if (!globalThis.speechSynthesis) return;
   const voices = speechSynthesis.getVoices();
   // Some voices work by sending their text, with the children's names in it, to a server.

@@ -1,6 +1,6 @@
 //! The webcams that this computer has.
 
-use nokhwa::utils::ApiBackend;
+use nokhwa::utils::{ApiBackend, CameraInfo};
 
 use super::CameraTrouble;
 use crate::Result;
@@ -21,6 +21,9 @@ pub fn list_cameras() -> Result<Vec<Device>> {
 
 pub fn list() -> std::result::Result<Vec<Device>, CameraTrouble> {
     let found = nokhwa::query(ApiBackend::Auto).map_err(CameraTrouble::from_driver)?;
+    if cfg!(target_os = "macos") {
+        return Ok(by_unique_id(found));
+    }
     let devices = found.iter().zip(0..).map(|(info, position)| Device {
         id: info.index().as_index().unwrap_or(position),
         name: info.human_name().trim().into(),
@@ -28,6 +31,12 @@ pub fn list() -> std::result::Result<Vec<Device>, CameraTrouble> {
     let mut devices: Vec<_> = devices.filter(gives_pictures).collect();
     devices.sort_by_key(|device| device.id);
     Ok(devices)
+}
+
+/// macOS lists its cameras in any order. OpenCV, which opens them, counts them in that of their unique ids.
+pub fn by_unique_id(mut found: Vec<CameraInfo>) -> Vec<Device> {
+    found.sort_by_key(CameraInfo::misc);
+    found.iter().zip(0..).map(|(info, id)| Device { id, name: info.human_name().trim().into() }).collect()
 }
 
 /// Linux lists a second device for each webcam's metadata. One that cannot be asked stays, so that

@@ -42,6 +42,9 @@ pub enum CameraTrouble {
     /// The stream wants a name and a password, or other ones.
     #[error("The camera refuses this login. Give its address as rtsp://NAME:PASSWORD@..., or the same with http.")]
     LoginRefused,
+    /// A browser that serves as the camera sends nothing.
+    #[error("No picture comes from the phone. Unlock it, keep its camera page open, and check its Wi-Fi.")]
+    PhoneAway,
     /// Anything else, in the driver's words.
     #[error("The camera does not work ({0}). Unplug it and plug it in again, or choose another.")]
     Failed(String),

@@ -1,4 +1,4 @@
-//! A webcam through nokhwa, with OpenCV's capture to fall back on.
+//! A webcam through nokhwa, with OpenCV's capture to fall back on. On macOS it is always OpenCV's.
 
 use std::sync::OnceLock;
 
@@ -51,6 +51,8 @@ impl Connect for Webcam {
         }
         let device = self.device()?;
         let native = match last {
+            // There nokhwa can pair one format with another's frame rate, on which macOS aborts the whole program.
+            _ if cfg!(target_os = "macos") => Err(CameraTrouble::Failed("it does not open".into())),
             CameraTrouble::Corrupt => Err(CameraTrouble::Corrupt),
             _ => set_best_format(device.id)
                 .map_err(CameraTrouble::from_driver)
