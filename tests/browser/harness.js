@@ -87,14 +87,18 @@ const browsers = new WeakMap();
  * @param {Test} test
  * @param {string} address
  * @param {{width: number, height: number}} [viewport]
+ * @param {string} [locale]
  */
-export async function openPage(test, address, viewport = LAPTOP) {
+export async function openPage(test, address, viewport = LAPTOP, locale = "en-GB") {
   if (!browsers.has(test)) {
     const launched = chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
     browsers.set(test, launched);
     test.after(async () => (await launched).close());
   }
-  const page = await /** @type {import("playwright-core").Browser} */ (await browsers.get(test)).newPage({ viewport });
+  const page = await /** @type {import("playwright-core").Browser} */ (await browsers.get(test)).newPage({
+    viewport,
+    locale,
+  });
   page.setDefaultTimeout(PATIENCE_MILLISECONDS);
   /** @type {string[]} */
   const faults = [];
@@ -108,7 +112,9 @@ export async function openPage(test, address, viewport = LAPTOP) {
   /** @type {string[]} */
   const spoken = [];
   await page.exposeFunction("heard", (/** @type {string} */ text) => spoken.push(text));
-  await page.addInitScript("speechSynthesis.getVoices = () => []; speechSynthesis.speak = ({ text }) => heard(text);");
+  await page.addInitScript(
+    "speechSynthesis.getVoices = () => []; speechSynthesis.speak = ({ text }) => text && heard(text);",
+  );
   await page.goto(address);
   return Object.assign(page, { spoken });
 }
@@ -155,7 +161,8 @@ async function deliberately(page, next, act) {
 
 /** @param {Locator} control */
 export async function middleOf(control) {
-  await control.click({ trial: true });
+  // A trial click would reach the page's guard against double taps.
+  await control.and(control.page().locator(":not(:disabled)")).hover();
   return control.evaluate((element) => {
     const { x, y, width, height } = element.getBoundingClientRect();
     return { x: x + width / 2, y: y + height / 2 };

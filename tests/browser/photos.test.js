@@ -12,7 +12,7 @@ test("a dispute in each game is settled from a photo", async (t) => {
   await files.nth(0).setInputFiles(fixture("ubongo/junior.gap.jpg"));
   await press(page, "Judge it");
   await page.getByRole("heading", { name: "Not right" }).waitFor();
-  assert.match((await page.locator("img.picture").getAttribute("alt")) ?? "", /not covered/);
+  assert.match(await page.locator(".findings").innerText(), /not covered/);
   await checkScreen(page, "dispute-ubongo");
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Save the picture").click()]);
   assert.equal(download.suggestedFilename(), "verdict-invalid.jpg");

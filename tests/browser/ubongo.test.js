@@ -120,9 +120,9 @@ test("a mixed game with no camera, by keyboard, through a kill", async (t) => {
 
   for (let round = 1; round <= 6; round++) {
     await page.getByRole("heading", { name: `Round ${round}` }).waitFor();
-    await page.getByRole("button", { name: "Start" }).waitFor();
+    await page.getByRole("button", { name: "Start", exact: true }).waitFor();
     await pressKey(page, "Space");
-    await page.getByRole("button", { name: "Time's up", disabled: false }).waitFor();
+    await page.getByRole("button", { name: "Time's up", exact: true, disabled: false }).waitFor();
     await pressKey(page, "3");
     await expectScores(page, [`${3 * round - 3}`, "0", `${4 * round}`, "0"]);
     if (round === 2) {
@@ -135,7 +135,7 @@ test("a mixed game with no camera, by keyboard, through a kill", async (t) => {
     }
     await pressKey(page, "1");
     await expectScores(page, [`${3 * round}`, "0", `${4 * round}`, "0"]);
-    await page.getByRole("button", { name: "Time's up", disabled: false }).waitFor();
+    await page.getByRole("button", { name: "Time's up", exact: true, disabled: false }).waitFor();
     await pressKey(page, "Space");
   }
   await page.getByRole("heading", { name: "Victory for Frog!" }).waitFor();

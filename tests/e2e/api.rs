@@ -40,6 +40,28 @@ fn games_state_and_events_follow_the_table() {
 }
 
 #[test]
+fn each_viewer_gets_the_same_game_in_their_own_language() {
+    let home = tempfile::tempdir().unwrap();
+    let referee = Referee::start(home.path(), &NO_CAMERA);
+    referee.start_round_of_two();
+    referee.award(1);
+    let photo = form(&[("photo", &read("ubongo/junior.gap.jpg")), ("board", &read("ubongo/junior.empty.jpg"))]);
+    for (language, [call, camera, refusal, flaw]) in [
+        ("de-AT,en;q=0.5", ["Runde 1, zugesprochen", "Kamera", "Dieses Spiel gibt es nicht.", "frei"]),
+        ("fr", ["Round 1, awarded", "camera", "There is no such game.", "not covered"]),
+    ] {
+        let ask = |request, body| referee.ask(request, &[("Accept-Language", language), FORM], body).json();
+        let state = ask("GET /api/state", b"");
+        assert_eq!(state["game"]["calls"][0]["text"], call);
+        assert!(state["camera"]["trouble"].as_str().unwrap().contains(camera));
+        assert_eq!(ask("GET /api/games/none", b"")["error"], refusal);
+        let dispute = ask("POST /api/v1/judge/ubongo", &photo);
+        assert!(dispute["findings"][0].as_str().unwrap().contains(flaw));
+        assert!(dispute["text"].as_str().unwrap().contains("not covered"), "what programs read stays English");
+    }
+}
+
+#[test]
 fn only_a_named_origin_may_read_them() {
     let home = tempfile::tempdir().unwrap();
     let referee = Referee::start(home.path(), &[NO_CAMERA[0], NO_CAMERA[1], "--allow-origin", "http://tv.test:3000"]);

@@ -7,7 +7,7 @@ use tableref_referee::Spot;
 
 use crate::rejudge::Comparison;
 use crate::session::{Pairing, Referee, Remarked, Session};
-use crate::words::Announcement;
+use crate::words::{Announcement, Text};
 
 /// Who is looking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -48,14 +48,14 @@ pub struct Call {
     #[serde(flatten)]
     pub about: About,
     /// What it was, and why.
-    pub text: String,
+    pub text: Text,
     /// False once the players have overruled it.
     pub by_camera: bool,
     /// Whether this viewer may see its picture.
     #[serde(skip)]
     pub shows_picture: bool,
     /// Buttons, each with its label and the action that it sends.
-    pub changes: Vec<(&'static str, Value)>,
+    pub changes: Vec<(Text, Value)>,
 }
 
 /// What a call was for.
@@ -112,7 +112,7 @@ pub trait Presented: Pairing {
     /// What a replay of pictures of this size prints.
     fn narration(referee: &Referee<Self>, remarked: &Remarked<Self>, size: [usize; 2]) -> Option<Narration>;
     /// What Undo or Redo would do to this event.
-    fn step_words(&self, event: &Self::Event) -> String;
+    fn step_words(&self, event: &Self::Event) -> Text;
     /// In order of time, with what the viewer may know. Once the game is over, nothing is secret.
     fn calls(&self, viewer: Viewer, is_over: bool) -> Vec<Call>;
     /// What the game's own screen shows.

@@ -8,6 +8,7 @@ import { animal } from "./lib/players.js";
 import { listenForPresses } from "./lib/presses.js";
 import { bind, connect, state, watch } from "./lib/state.js";
 import { isAwake, isMuted, say, setMuted, wake } from "./lib/voice.js";
+import { t } from "./lib/words.js";
 import { SCREENS } from "./screens.js";
 
 const SHOUT_MILLISECONDS = { count: 900, plain: 1800, warn: 2200, cheer: 2600 };
@@ -30,9 +31,9 @@ function soundButton() {
     setMuted(!asleep && !isMuted());
     showTopBar();
   };
-  const label = asleep ? "Tap for the voice" : "";
+  const label = asleep ? t("Tap for the voice") : "";
   const look = { icon: isMuted() ? "mute" : "sound", class: asleep ? "sound asleep" : "sound quiet" };
-  return button(label, press, { ...look, "aria-label": "Voice", "aria-pressed": !isMuted() });
+  return button(label, press, { ...look, "aria-label": t("Voice"), "aria-pressed": !isMuted() });
 }
 
 function showTopBar() {
@@ -68,11 +69,11 @@ function route() {
 
 /** @param {import("./lib/state.js").State} state */
 function troubles({ offline, camera, game, viewer }) {
-  if (offline) return { texts: ["The referee does not answer. Start tableref again, and the game goes on."] };
+  if (offline) return { texts: [t("The referee does not answer. Start tableref again, and the game goes on.")] };
   const playing = game && !game.winners && viewer.kind !== "team";
   const away = playing && game.begun && game.hold === "camera";
-  const texts = [game?.trouble, camera.recording_trouble, playing && camera.ended && "The video has ended."];
-  return { texts, away: away && `The clock is waiting for the camera. ${camera.trouble ?? ""}` };
+  const texts = [game?.trouble, camera.recording_trouble, playing && camera.ended && t("The video has ended.")];
+  return { texts, away: away && `${t("The clock is waiting for the camera.")} ${camera.trouble ?? ""}` };
 }
 
 /**
@@ -110,7 +111,7 @@ bind(notices, forever, troubles, ({ texts, away }) => [
   away &&
     notice(
       away,
-      button("Go on without it", () => act("go-on"), { class: "primary" }),
+      button(t("Go on without it"), () => act("go-on"), { class: "primary" }),
     ),
 ]);
 announce();

@@ -3,23 +3,24 @@
 import { fill, h } from "./lib/dom.js";
 import { badge } from "./lib/players.js";
 import { follow } from "./lib/socket.js";
+import { t } from "./lib/words.js";
 
 const board = /** @type {HTMLElement} */ (document.querySelector("main"));
 document.body.classList.toggle("overlay", new URLSearchParams(location.search).has("overlay"));
 
 /** @param {{game: {names: string[], scores: number[] | null, winners: string[]} | null}} state */
 function show({ game }) {
-  if (!game) return fill(board, h("p", {}, "No game is being played."));
+  if (!game) return fill(board, h("p", {}, t("No game is being played.")));
   /** @type {(name: string, player: number) => Node} */
   const line = (name, player) =>
     h(
       "div",
       {},
       badge(player, name),
-      game.winners.includes(name) && h("img", { src: "art/crown.svg", alt: "has won" }),
+      game.winners.includes(name) && h("img", { src: "art/crown.svg", alt: t("has won") }),
       h("b", {}, String(game.scores?.[player] ?? "?").replace("-", "−")),
     );
   fill(board, game.names.map(line));
 }
 
-follow("api/scoreboard", show, () => fill(board, h("p", {}, "The referee does not answer.")));
+follow("api/scoreboard", show, () => fill(board, h("p", {}, t("The referee does not answer."))));

@@ -1,5 +1,6 @@
 // One line here registers a screen.
 
+import { t } from "./lib/words.js";
 import * as camera from "./screens/camera.js";
 import * as dispute from "./screens/dispute.js";
 import * as newGame from "./screens/new-game.js";
@@ -18,10 +19,10 @@ import * as workshop from "./workshop/index.js";
 
 /** @type {Screen[]} */
 export const SCREENS = [
-  { path: "", title: "Play", icon: "play", show: play.show },
+  { path: "", title: t("Play"), icon: "play", show: play.show },
   { path: "new", show: newGame.show },
-  { path: "dispute", title: "Dispute", icon: "scales", show: dispute.show },
-  { path: "review", title: "Review", icon: "film", show: review.show },
-  { path: "workshop", title: "Workshop", icon: "blocks", show: workshop.show },
-  { path: "camera", title: "Camera", icon: "camera", show: camera.show },
+  { path: "dispute", title: t("Dispute"), icon: "scales", show: dispute.show },
+  { path: "review", title: t("Review"), icon: "film", show: review.show },
+  { path: "workshop", title: t("Workshop"), icon: "blocks", show: workshop.show },
+  { path: "camera", title: t("Camera"), icon: "camera", show: camera.show },
 ];

@@ -5,16 +5,17 @@ use axum::extract::{Query, State};
 use axum::http::HeaderMap;
 use axum::response::Response;
 use axum::routing::{get, post};
-use axum::{Json, Router};
+use axum::{Extension, Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tableref_engine::ubongo::verdict::{picture, report};
-use tableref_engine::words::ubongo::{NO_SOLUTION, NOT_IN_VIEW};
+use tableref_engine::ubongo::verdict::{findings, picture, report};
+use tableref_engine::words::ubongo::Lack;
+use tableref_engine::words::{Language, Worded};
 use tableref_referee::ubongo::game::{Progress, USUAL_HOURGLASS, Ubongo};
 use tableref_vision::Stages;
 use tableref_vision::ubongo::judge_photo;
 
-use crate::http::{Answer, SharedTable, Upload, data_url, heavy, verdict};
+use crate::http::{Answer, SharedTable, Upload, data_url, heavy, verdict, worded};
 
 pub fn routes() -> Router<SharedTable> {
     Router::new()
@@ -31,16 +32,18 @@ struct WhoseBoard {
 }
 
 async fn flaws(
+    Extension(language): Extension<Language>,
     State(table): State<SharedTable>,
     Query(WhoseBoard { game, player }): Query<WhoseBoard>,
 ) -> Answer<Json<Value>> {
     heavy(move || {
-        let place = table
-            .with_session::<Ubongo, _>(&game, move |it| Ok(it.game().place_of(player).context(NOT_IN_VIEW)?.id))?;
+        let place = table.with_session::<Ubongo, _>(&game, move |it| {
+            Ok(it.game().place_of(player).context(Lack::NotInView.words())?.id)
+        })?;
         let frame = table.picture()?;
         let (texts, drawn) =
             table.with_observer::<Ubongo, _>(|it| Ok((it.findings(place)?, it.picture_of_flaws(place, &frame)?)))?;
-        Ok(Json(json!({ "texts": texts, "picture": data_url(&drawn)? })))
+        Ok(worded(language, json!({ "texts": texts, "picture": data_url(&drawn)? })))
     })
     .await
 }
@@ -54,10 +57,10 @@ async fn hint(
             let (game, now) = (session.game(), session.journal.now());
             let place = game.place_of(player).filter(|place| place.progress != Progress::Away);
             let tapped = || game.correction(player, now)?.1.puzzle().ok();
-            let puzzle = place.and_then(|place| place.puzzle.clone()).or_else(tapped).context(NOT_IN_VIEW)?;
+            let puzzle = place.and_then(|place| place.puzzle.clone()).or_else(tapped).context(Lack::NotInView.words())?;
             Ok((puzzle, game.die(now), place.map(|place| place.id)))
         })?;
-        let tile = puzzle.hint(die)?.context(NO_SOLUTION)?;
+        let tile = puzzle.hint(die)?.context(Lack::NoSolution.words())?;
         let frame = table.sight().picture;
         let drawn = place.zip(frame).and_then(|(place, frame)| table.with_observer::<Ubongo, _>(|it| it.picture_of_hint(place, &frame)).ok());
         Ok(Json(json!({ "area": puzzle.area.rows(), "cells": tile.cells, "picture": drawn.as_ref().map(data_url).transpose()? })))
@@ -65,14 +68,14 @@ async fn hint(
     .await
 }
 
-async fn dispute(headers: HeaderMap, upload: Upload) -> Answer<Response> {
+async fn dispute(Extension(language): Extension<Language>, headers: HeaderMap, upload: Upload) -> Answer<Response> {
     heavy(move || {
         upload.expect_only(&[("photo", 1), ("board", 1), ("die", 1)])?;
         let (photo, empty) = (upload.photo("photo")?, upload.photos("board")?);
         let roll = |text: String| text.trim().parse().ok().filter(|roll| (1..=6).contains(roll));
         let die = upload.text("die")?.map(|text| roll(text).context("The field `die` takes 1 to 6.")).transpose()?;
         let boards = judge_photo(&photo, empty.first(), die, &Stages::default())?;
-        verdict::answer(&headers, report(&boards)?, &picture(&photo, &boards)?)
+        verdict::answer(&headers, report(&boards)?, worded(language, findings(&boards)), &picture(&photo, &boards)?)
     })
     .await
 }

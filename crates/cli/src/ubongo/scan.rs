@@ -61,8 +61,10 @@ impl ScanBoard {
             choices: board.puzzle.choices.iter().map(|row| row.iter().map(Shape::rows).collect()).collect(),
             centre: board.centre().map(f64::round).into(),
         };
-        let unread =
-            boards.unread.iter().map(|board| UnreadJson { trouble: board.trouble.word(), text: board.trouble.words() });
+        let unread = boards
+            .unread
+            .iter()
+            .map(|board| UnreadJson { trouble: board.trouble.word(), text: board.trouble.words().en });
         let json = BoardsJson { boards: boards.read.iter().map(board_json).collect(), unread: unread.collect() };
         let words: String = (1..).zip(&boards.read).map(|(number, board)| describe(number, board)).collect();
         Report::new(status(boards.read.len()), words + &advice(&self.photo, &boards), &json)

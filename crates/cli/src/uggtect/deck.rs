@@ -7,6 +7,7 @@ use serde_json::json;
 use tableref_engine::files::{Bundle, SizedParts, clear_deck, parts_path, read_deck, save, toml_files, write_deck};
 use tableref_engine::uggtect::drawing::sheet_html;
 use tableref_engine::uggtect::falling_cards;
+use tableref_engine::words::Language;
 use tableref_engine::words::uggtect::falling;
 use tableref_engine::{Report, Status};
 use tableref_referee::uggtect::{Card, Part, new_deck};
@@ -138,9 +139,9 @@ impl Print {
         let out = self.out.unwrap_or_else(|| self.source.folder.join("sheet.html"));
         Outputs::beside(&self.source.parts).replaced(&out, &["html", "htm"])?;
         let title = self.source.folder.file_name().unwrap_or_default().to_string_lossy();
-        save::replace(&out, sheet_html(&title, &cards, &parts).as_bytes())?;
+        save::replace(&out, sheet_html(&title, &cards, &parts, Language::English).as_bytes())?;
         let words = format!("Open {} in a browser and print it. It has {} cards.\n", out.display(), cards.len())
-            + &falling(&falling_cards(&cards, &parts)).unwrap_or_default();
+            + &falling(&falling_cards(&cards, &parts)).unwrap_or_default().en;
         Report::new(Status::Done, words, &json!({ "file": out.to_string_lossy(), "count": cards.len() }))
     }
 }

@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 use serde_json::json;
 use tableref_engine::files::{self, save};
-use tableref_engine::words::uggtect::{doubt, title};
+use tableref_engine::words::uggtect::terminal::doubt;
+use tableref_engine::words::uggtect::title;
 use tableref_engine::{Report, Status};
 use tableref_referee::uggtect::{Card, stands, tidy};
 use tableref_vision::uggtect::{measure_parts, teach_card};
@@ -140,7 +141,7 @@ impl TeachCard {
         files::parse_card(&self.out.to_string_lossy(), &text, &parts).context("the card was not written")?;
         save::keep(&self.out, text.as_bytes(), self.force)?;
 
-        let titles: Vec<_> = card.placements.iter().map(|placement| title(&parts[placement.part])).collect();
+        let titles: Vec<_> = card.placements.iter().map(|placement| title(&parts[placement.part]).en).collect();
         let falls = || {
             (!stands(&parts, &card.placements))
                 .then(|| "it would not stand as it was seen, so a part may be hidden. Look from the back".to_owned())

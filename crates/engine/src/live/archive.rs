@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tableref_referee::Pace;
@@ -195,9 +195,7 @@ impl Archive<'_> {
         }
         let mut play = self.open(id)?;
         play.press(action, viewer)?;
-        if play.journal().is_behind() {
-            bail!("The change could not be saved. Check the free space, and try again.");
-        }
+        ensure!(!play.journal().is_behind(), Objection::ChangeNotSaved);
         Ok(())
     }
 

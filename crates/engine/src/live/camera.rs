@@ -18,7 +18,8 @@ use super::paced_video::PacedVideo;
 use super::recording::Recording;
 use super::{Source, Table};
 use crate::session::{Frame, follow};
-use crate::words::Objection;
+use crate::words::camera::recording_stopped;
+use crate::words::{Objection, Worded};
 
 const RETRY_AFTER: Duration = Duration::from_millis(200);
 /// Seconds between the frames that are shown, recorded and offered to vision.
@@ -119,7 +120,7 @@ impl Filming {
             let Err(error) = self.follow_source(&source, sitting, &mut live) else { continue };
             let mut state = self.table.camera();
             if state.source == source {
-                (state.sight.picture, state.trouble) = (None, Some(format!("{error:#}")));
+                (state.sight.picture, state.trouble) = (None, Some(error.words()));
             }
             drop(state);
             self.finish_recording(sitting);
@@ -206,7 +207,7 @@ impl Filming {
     }
 
     fn report(&mut self, outcome: Result<()>, sitting: Option<u64>) {
-        let trouble = outcome.err().map(|error| format!("The recording has stopped. {error:#}"));
+        let trouble = outcome.err().map(|error| recording_stopped(&error));
         if let Some(trouble) = &trouble {
             tracing::warn!("{trouble}");
             self.unrecordable = sitting;

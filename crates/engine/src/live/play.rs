@@ -215,7 +215,11 @@ impl<G: Presented> Play for Session<G> {
     }
 
     fn judge_again(&self) -> Result<Report> {
-        G::judge_again(self)?.report(&self.game().names(), &self.game().scores(), self.journal.trouble())
+        G::judge_again(self)?.report(
+            &self.game().names(),
+            &self.game().scores(),
+            self.journal.trouble().map(|it| it.en),
+        )
     }
 }
 

@@ -17,7 +17,7 @@ use super::{GameKind, Play, Source};
 use crate::home::Home;
 use crate::presentation::Viewer;
 use crate::session::{Frame, Pairing, Session, Sight};
-use crate::words::{Objection, Tone};
+use crate::words::{Objection, Text, Tone};
 
 /// How often the game's clock is looked at, so that the hourglass ends on time even with no camera.
 const TICK: Duration = Duration::from_millis(50);
@@ -59,9 +59,9 @@ pub(super) struct CameraState {
     /// The calibration for the picture when it is flipped the other way.
     pub flipped_calibration: Option<Camera>,
     /// Why there is no picture.
-    pub trouble: Option<String>,
+    pub trouble: Option<Text>,
     pub too_dark: bool,
-    pub recording_trouble: Option<String>,
+    pub recording_trouble: Option<Text>,
     /// As of the game's last tick.
     pub game: Option<Progress>,
 }

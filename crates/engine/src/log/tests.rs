@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::read::parse;
 use super::*;
+use crate::words::Worded;
 
 fn header() -> Header {
     Header::new("ubongo", 0, json!({"players": ["Zoë"]}))
@@ -60,7 +61,7 @@ fn lines_that_the_disk_refused_are_written_later_or_elsewhere() {
     let (obstacle, path) = (folder.path().join("game"), folder.path().join("game").join(FILE_NAME));
     std::fs::write(&obstacle, "").unwrap();
     let mut log = Log::create(path.clone(), &header());
-    assert!(log.trouble().unwrap().to_string().contains("not being saved"));
+    assert!(log.trouble().unwrap().words().en.contains("not being saved"));
     log.append(&line(1.0));
     let rescued = log.rescue().unwrap();
     assert_eq!(times(&rescued), [Ok(1.0)]);

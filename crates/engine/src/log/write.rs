@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::read::{parse, read_bytes};
 use super::{Contents, Header, Lock};
 use crate::files::save;
-use crate::words::DiskTrouble;
+use crate::words::{DiskTrouble, Worded};
 
 /// In the folder of games. It is deleted when the disk is full, which leaves room for an evening's lines.
 const RESERVE: &str = ".reserve";
@@ -143,7 +143,7 @@ impl Log {
     }
 
     fn report(&mut self, trouble: DiskTrouble) {
-        tracing::warn!("{trouble}");
+        tracing::warn!("{}", trouble.words());
         self.trouble = Some(trouble);
     }
 

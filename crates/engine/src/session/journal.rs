@@ -10,7 +10,7 @@ use tableref_vision::{Camera, Image};
 use super::Footage;
 use super::clock::{Clock, Stretch};
 use crate::log::{self, Line, Log, Marker};
-use crate::words;
+use crate::words::{self, Text, Worded};
 
 /// Pixels. A call's picture need only settle an argument.
 const PICTURE_WIDTH: usize = 1280;
@@ -126,12 +126,8 @@ impl Journal {
     }
 
     /// What the players should know about the log.
-    pub(crate) fn trouble(&self) -> Option<String> {
-        self.log
-            .as_ref()
-            .and_then(Log::trouble)
-            .map(ToString::to_string)
-            .or_else(|| words::damaged_lines(&self.damaged))
+    pub(crate) fn trouble(&self) -> Option<Text> {
+        self.log.as_ref().and_then(Log::trouble).map(Worded::words).or_else(|| words::damaged_lines(&self.damaged))
     }
 
     pub(super) fn append(&mut self, line: &Line<impl Serialize>) {

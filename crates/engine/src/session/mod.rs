@@ -9,7 +9,7 @@ mod pairing;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 pub use clock::Stretch;
 pub use footage::Footage;
 pub use frames::{Owner, Referee, follow, look};
@@ -166,7 +166,7 @@ impl<G: Pairing> Session<G> {
         if self.journal.sight.is_some() {
             self.journal.clock.step_on(self.journal.table_time);
         }
-        self.step(Input::Action(action), None).map_err(|refusal| anyhow!(refusal.words()))?;
+        self.step(Input::Action(action), None).map_err(|refusal| refusal.words())?;
         self.settle();
         Ok(())
     }

@@ -8,7 +8,7 @@ mod view;
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 pub use observer::BoardObserver;
 pub use replay::replay;
 use serde_json::{Value, json};
@@ -20,7 +20,7 @@ use crate::live::{Demo, GameKind};
 use crate::presentation::{Call, Narration, Presented, Viewer};
 use crate::rejudge::Comparison;
 use crate::session::{Pairing, Referee, Remarked, Session};
-use crate::words::{Announcement, Worded, ubongo as words};
+use crate::words::{Announcement, Text, Worded, ubongo as words};
 
 pub(crate) const KIND: GameKind = GameKind::of::<Ubongo>(
     set_up,
@@ -40,7 +40,7 @@ fn prepare_demo(_: &Path) -> Result<(Given, Value)> {
 
 /// A game before its first round, or why there can be none.
 pub fn new_game(setup: Setup) -> Result<Ubongo> {
-    Ubongo::new(setup).map_err(|refusal| anyhow!(refusal.words()))
+    Ubongo::new(setup).map_err(|refusal| refusal.words().into())
 }
 
 impl Pairing for Ubongo {
@@ -95,7 +95,7 @@ impl Presented for Ubongo {
         replay::narration(referee, remarked, size)
     }
 
-    fn step_words(&self, event: &Event) -> String {
+    fn step_words(&self, event: &Event) -> Text {
         words::step(event, &self.names())
     }
 

@@ -10,7 +10,8 @@ use tableref_vision::Image;
 use tableref_vision::ubongo::{self, BoardState, Place, UnreadBoard, Watcher};
 
 use crate::session::{Frame, Observer, Seen, Wanted};
-use crate::words::ubongo as words;
+use crate::words::ubongo::{self as words, Lack};
+use crate::words::{Text, Worded};
 
 /// Seconds between searches for a board that was tapped in. Each costs as much as reading the whole table.
 const SEARCH_EVERY: f64 = 1.5;
@@ -147,12 +148,12 @@ impl BoardObserver {
     }
 
     fn close_up(&self, place: usize, picture: &Image) -> Result<Image> {
-        Ok(picture.around(&self.place(place).context(words::NOT_IN_VIEW)?.outline)?)
+        Ok(picture.around(&self.place(place).context(Lack::NotInView.words())?.outline)?)
     }
 
     /// What is wrong with the board at a place, or why that is not known.
-    pub fn findings(&self, place: usize) -> Result<Vec<String>> {
-        Ok(words::findings(self.watcher.judged(place).context(words::NO_TILES_YET)?))
+    pub fn findings(&self, place: usize) -> Result<Vec<Text>> {
+        Ok(words::findings(self.watcher.judged(place).context(Lack::NoTilesYet.words())?))
     }
 
     /// That board in a frame, with its flaws marked.
@@ -163,7 +164,7 @@ impl BoardObserver {
     /// That board in a frame, with the place of one tile outlined.
     pub fn picture_of_hint(&self, place: usize, frame: &Image) -> Result<Image> {
         let mut drawn = frame.clone();
-        ensure!(self.watcher.draw_hint(place, &mut drawn)?, words::NOT_IN_VIEW);
+        ensure!(self.watcher.draw_hint(place, &mut drawn)?, Lack::NotInView.words());
         self.close_up(place, &drawn)
     }
 }

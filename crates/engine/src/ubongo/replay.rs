@@ -65,7 +65,7 @@ pub fn narration(referee: &Referee<Ubongo>, remarked: &Remarked<Ubongo>, size: [
             plain(words::joined(&name(player), pixel.into(), is_late))
         }
         // The first round's start is known only once every player has laid a tile.
-        Remark::RoundStarted { round: 2.. } => plain(game.announcement(&remarked.remark)?.text),
+        Remark::RoundStarted { round: 2.. } => plain(game.announcement(&remarked.remark)?.text.en),
         Remark::Finished { player } => {
             let award = game.book().round_at(remarked.time)?.awards().find(|award| award.player == player)?;
             pictured(player, "call", words::finished(&name(player), award.gems))
@@ -73,7 +73,7 @@ pub fn narration(referee: &Referee<Ubongo>, remarked: &Remarked<Ubongo>, size: [
         Remark::TooLate { player, .. } => pictured(player, "late", words::finished(&name(player), 0)),
         Remark::Rejected { player } => {
             let flaws = referee.observer.findings(game.place_of(player)?.id).ok()?;
-            pictured(player, "rejected", words::rejected(&name(player), &flaws))
+            pictured(player, "rejected", words::rejected(&name(player), flaws))
         }
         _ => return None,
     })

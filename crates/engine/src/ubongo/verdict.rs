@@ -8,7 +8,8 @@ use tableref_vision::Image;
 use tableref_vision::ubongo::JudgedBoard;
 
 use crate::report::Report;
-use crate::words::{Worded, ubongo as words};
+use crate::words::ubongo::{self as words, Lack};
+use crate::words::{Text, Worded};
 
 /// The photo with every board's reading drawn on it.
 pub fn picture(photo: &Image, boards: &[JudgedBoard]) -> Result<Image> {
@@ -49,13 +50,13 @@ impl RulingJson {
         let flaw = |flaw: &CoverFlaw| FlawJson {
             kind: flaw.kind.word(),
             parts: flaw.tile.iter().map(|tile| tile.rows().join("/")).collect(),
-            text: words::flaw(board, flaw),
+            text: words::flaw(board, flaw).en,
             at: board.locate(flaw).map(f64::round).into(),
         };
         Self {
             verdict: board.ruling.verdict.word(),
             flaws: board.ruling.flaws.iter().map(flaw).collect(),
-            reason: board.ruling.doubt.map(|doubt| doubt.words()),
+            reason: board.ruling.doubt.map(|doubt| doubt.words().en),
             at: Some(board.centre().map(f64::round).into()),
         }
     }
@@ -68,10 +69,15 @@ impl RulingJson {
 
 /// Words and JSON for every board. The verdict is that of the first.
 pub fn report(boards: &[JudgedBoard]) -> Result<Report> {
-    let Some(first) = boards.first() else { return nothing_found(words::NO_BOARD) };
+    let Some(first) = boards.first() else { return nothing_found(&Lack::NoBoard.words().en) };
     let rulings: Vec<RulingJson> = boards.iter().map(RulingJson::of).collect();
     let words = rulings.iter().map(|ruling| ruling.words(boards.len() > 1)).collect::<Vec<_>>().join("\n");
     Report::new(first.ruling.verdict.into(), words, &Json { first: &rulings[0], boards: &rulings })
+}
+
+/// What is wrong with the first board, or why that is not known, for the players.
+pub fn findings(boards: &[JudgedBoard]) -> Vec<Text> {
+    boards.first().map_or_else(|| vec![Lack::NoBoard.words()], words::findings)
 }
 
 /// An unsure verdict on no board at all.

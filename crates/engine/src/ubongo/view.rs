@@ -9,7 +9,7 @@ use tableref_vision::ubongo::{BoardState, Place, UnreadBoard};
 
 use crate::presentation::{About, Call};
 use crate::session::Session;
-use crate::words::{RESTORE, STRIKE, Worded, ubongo as words};
+use crate::words::{Amendment, Worded, ubongo as words};
 
 pub fn of(session: &Session<Ubongo>) -> Value {
     let (game, scenery, now) = (session.game(), &session.scenery, session.journal.now());
@@ -76,7 +76,8 @@ fn puzzle(game: &Ubongo, player: usize, place: Option<&Place>, now: f64) -> Opti
 /// Every finish, those that took nothing too, so that they can be restored.
 pub fn calls(game: &Ubongo) -> Vec<Call> {
     let listed = |call: game::Call| {
-        let (label, action) = if call.gems > 0 { (STRIKE, "strike") } else { (RESTORE, "restore") };
+        let (label, action) =
+            if call.gems > 0 { (Amendment::Strike, "strike") } else { (Amendment::Restore, "restore") };
         Call {
             number: call.number,
             time: call.time,
@@ -86,7 +87,7 @@ pub fn calls(game: &Ubongo) -> Vec<Call> {
             text: words::call(&call),
             by_camera: call.reason == Reason::Seen,
             shows_picture: true,
-            changes: vec![(label, json!({ "action": action, "call": call.number }))],
+            changes: vec![(label.words(), json!({ "action": action, "call": call.number }))],
         }
     };
     game.book().calls().into_iter().map(listed).collect()

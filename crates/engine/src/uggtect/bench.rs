@@ -11,7 +11,8 @@ use tableref_vision::uggtect::{Judgement, Monument, Setup, judge_views, scan};
 use tableref_vision::{Camera, Image, Stages};
 
 use crate::session::Seen;
-use crate::words::uggtect::UNKNOWN_CARD;
+use crate::words::Worded;
+use crate::words::uggtect::Lack;
 
 /// Degrees at which the camera should look down.
 const GOOD_ANGLES: std::ops::RangeInclusive<f64> = 25.0..=65.0;
@@ -82,7 +83,7 @@ impl Bench {
 
     /// `shots` is not empty. The table camera's comes first, since the workers' side is known from it.
     pub fn judge(&self, shots: &[Shot], card: &str) -> Result<Ruling> {
-        let card = self.equipment.card(card).context(UNKNOWN_CARD)?;
+        let card = self.equipment.card(card).context(Lack::UnknownCard.words())?;
         let with_setups: Vec<_> = shots.iter().map(|shot| (shot.picture.as_ref(), self.setup(shot))).collect();
         let judgement = judge_views(&with_setups, self.parts(), card, &Stages::default())?;
         let photo = shots[judgement.photo].picture.as_ref();

@@ -8,7 +8,8 @@ use tableref_referee::uggtect::{Card, Part, new_deck, stands};
 
 use super::Shelf;
 use crate::home::Home;
-use crate::words::uggtect::MADE_DECK;
+use crate::words::uggtect::Print;
+use crate::words::{Text, Worded};
 
 /// Which cards.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,11 +25,11 @@ pub enum Deck {
 
 impl Deck {
     /// Each deck with its title. The first is the usual one: that of `--deck`, or else the made one.
-    pub fn offered(home: &Home) -> Vec<(Self, String)> {
+    pub fn offered(home: &Home) -> Vec<(Self, Text)> {
         let mut decks: Vec<_> =
-            Shelf(home).names().into_iter().map(|name| (Self::Taught(name.clone()), name)).collect();
+            Shelf(home).names().into_iter().map(|name| (Self::Taught(name.clone()), Text::same(name))).collect();
         let place = usize::from(home.given.deck.is_some()).min(decks.len());
-        decks.insert(place, (Self::Made, MADE_DECK.into()));
+        decks.insert(place, (Self::Made, Print::MadeDeck.words()));
         decks
     }
 

@@ -13,7 +13,7 @@ mod view;
 
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 pub use bench::{Bench, Ruling, Shot};
 pub use decks::{Deck, falling_cards};
 pub use observer::MonumentObserver;
@@ -30,7 +30,7 @@ use crate::live::GameKind;
 use crate::presentation::{Call, Narration, Presented, Viewer};
 use crate::rejudge::Comparison;
 use crate::session::{Pairing, Referee, Remarked, Session};
-use crate::words::{Announcement, Worded, uggtect as words};
+use crate::words::{Announcement, Text, Worded, uggtect as words};
 
 pub(crate) const KIND: GameKind = GameKind::of::<Uggtect>(set_up, demo::DEMO);
 
@@ -72,7 +72,7 @@ fn set_up(choices: Value, home: &Home) -> Result<Value> {
 
 /// A game before its first card, or why there can be none.
 pub fn new_game(setup: Setup, equipment: Arc<Equipment>) -> Result<Uggtect> {
-    Uggtect::new(setup, equipment).map_err(|refusal| anyhow!(refusal.words()))
+    Uggtect::new(setup, equipment).map_err(|refusal| refusal.words().into())
 }
 
 impl Pairing for Uggtect {
@@ -148,7 +148,7 @@ impl Presented for Uggtect {
         replay::narration(referee.session.game(), &remarked.remark, size)
     }
 
-    fn step_words(&self, event: &Event) -> String {
+    fn step_words(&self, event: &Event) -> Text {
         words::step(event, &self.names())
     }
 

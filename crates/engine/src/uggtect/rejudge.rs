@@ -10,7 +10,8 @@ use crate::files;
 use crate::presentation::Presented;
 use crate::rejudge::{Comparison, Difference, Press, Rerun, fact};
 use crate::session::{Pairing, Session};
-use crate::words::{Worded, uggtect as words};
+use crate::words::Worded;
+use crate::words::uggtect::terminal as words;
 
 /// The call's moment: the frame that was judged or, if the players decided, the last before they did.
 fn moment(logged: &Uggtect, call: &Call) -> f64 {
@@ -84,17 +85,17 @@ pub fn compare(session: &Session<Uggtect>) -> Result<Comparison> {
         }
         comparison.checked += 1;
         let video = match (again.is_some_and(|again| again.outcome == Outcome::Built), call.outcome == Outcome::Built) {
-            (true, false) => Outcome::Built.words(),
+            (true, false) => Outcome::Built.words().en,
             (false, true) => words::second_opinion(again.and_then(|again| again.finding.as_deref()), parts),
             _ => continue,
         };
-        comparison.differences.push(difference(call, call.outcome.words(), video));
+        comparison.differences.push(difference(call, call.outcome.words().en, video));
     }
     let is_missed =
         |again: &&Call| again.time <= session.journal.now() && !standing.iter().any(|call| is_same(again, call));
     let missed = filmed.iter().filter(is_missed);
     comparison
         .differences
-        .extend(missed.map(|again| difference(again, words::NOT_CALLED.into(), again.outcome.words())));
+        .extend(missed.map(|again| difference(again, words::NOT_CALLED.into(), again.outcome.words().en)));
     Ok(comparison)
 }

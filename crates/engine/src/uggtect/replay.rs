@@ -15,7 +15,7 @@ use crate::presentation::{Narration, Presented};
 use crate::replay::{Listener, Replayed};
 use crate::report::Report;
 use crate::session::Referee;
-use crate::words::uggtect as words;
+use crate::words::uggtect::terminal as words;
 
 /// Any of the cards may match, and the score is provisional, since a silent video shows no claim and no discard.
 pub fn replay(

@@ -11,6 +11,8 @@ use crate::files::{
     SizeSource, SizedParts, card_file_name, card_text, parts_path, read_card, read_deck, read_parts, write_deck,
 };
 use crate::home::{Home, is_plain_name};
+use crate::words::Worded;
+use crate::words::uggtect::{Lack, card_is_taken};
 
 /// Letters. It is a folder's name too.
 const LONGEST_NAME: usize = 60;
@@ -73,7 +75,7 @@ impl Shelf<'_> {
     pub fn folder(&self, deck: &str) -> Result<PathBuf> {
         let given = self.given().filter(|(name, _)| name == deck).map(|(_, folder)| folder);
         let own = || Some(self.decks().join(deck)).filter(|folder| is_plain_name(deck) && folder.is_dir());
-        given.or_else(own).context("There is no such deck.")
+        given.or_else(own).context(Lack::NoSuchDeck.words())
     }
 
     /// Makes an empty deck named as nearly like `wish` as is free and safe, and gives that name.
@@ -98,7 +100,7 @@ impl Shelf<'_> {
     pub fn save(&self, deck: &str, card: &Card, replaces: Option<&str>, parts: &[Part]) -> Result<()> {
         let (folder, text) = (self.folder(deck)?, card_text(card, parts));
         let is_free = replaces == Some(&card.name) || files_of(&folder, &card.name, parts).is_empty();
-        ensure!(is_free, "This deck has a card named {} already. Choose another name, or mend that card.", card.name);
+        ensure!(is_free, card_is_taken(&card.name));
         let old_files = replaces.map(|name| files_of(&folder, name, parts)).unwrap_or_default();
         let Some((file, copies)) = old_files.split_first() else {
             let mut files = (1..).map(|number| folder.join(card_file_name(number)));

@@ -8,7 +8,8 @@ use tableref_vision::uggtect::{FoundPart, Judgement};
 
 use crate::files::{self, SizeSource};
 use crate::report::Report;
-use crate::words::uggtect as words;
+use crate::words::uggtect::terminal as words;
+use crate::words::{Text, uggtect};
 
 /// A part as it was found, in the table's frame.
 #[derive(Serialize)]
@@ -71,6 +72,12 @@ fn reason(judgement: &Judgement, parts: &[Part]) -> Option<String> {
 pub fn lines(judgement: &Judgement, parts: &[Part]) -> Vec<String> {
     let flaws = flaws_json(judgement, parts).into_iter().map(|flaw| flaw.text);
     words::verdict(judgement.verdict, flaws.chain(reason(judgement, parts)))
+}
+
+/// What is wrong, or why that is not known, for the players.
+pub fn findings(judgement: &Judgement, parts: &[Part]) -> Vec<Text> {
+    let faults = judgement.flaws.iter().map(|flaw| uggtect::fault(&flaw.seen_from(parts, judgement.forward()), parts));
+    faults.chain(judgement.doubt.iter().map(|doubt| uggtect::doubt(doubt, parts))).collect()
 }
 
 /// Words and JSON, which say whose sizes were used.

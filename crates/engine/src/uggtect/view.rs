@@ -7,7 +7,7 @@ use tableref_referee::{Book, Game, Step};
 use super::Bench;
 use crate::presentation::{About, Call, Presented, Viewer};
 use crate::session::Session;
-use crate::words::{RESTORE, STRIKE, Worded, uggtect as words};
+use crate::words::{Amendment, Worded, uggtect as words};
 
 /// With no claims, nobody draws a card to put the live view back.
 const UNCLAIMED_RULING_SECONDS: f64 = 4.0;
@@ -109,13 +109,14 @@ fn latest_ruling(session: &Session<Uggtect>) -> Option<Value> {
 /// A card that was not built lies face down, and only its own team may look at it.
 pub fn calls(game: &Uggtect, viewer: Viewer, is_over: bool) -> Vec<Call> {
     let listed = |call: &game::Call| {
-        let overrule =
-            |label, outcome: Outcome| (label, json!({ "action": "overrule", "call": call.number, "outcome": outcome }));
-        let strike = overrule(STRIKE, Outcome::Struck);
+        let overrule = |label: Amendment, outcome: Outcome| {
+            (label.words(), json!({ "action": "overrule", "call": call.number, "outcome": outcome }))
+        };
+        let strike = overrule(Amendment::Strike, Outcome::Struck);
         let changes = match call.outcome {
-            Outcome::Built => vec![overrule(words::IT_WAS_WRONG, Outcome::Flaw), strike],
-            Outcome::Struck => vec![overrule(RESTORE, call.before_striking)],
-            _ if call.face.is_some() => vec![overrule(words::IT_WAS_RIGHT, Outcome::Built), strike],
+            Outcome::Built => vec![overrule(Amendment::ItWasWrong, Outcome::Flaw), strike],
+            Outcome::Struck => vec![overrule(Amendment::Restore, call.before_striking)],
+            _ if call.face.is_some() => vec![overrule(Amendment::ItWasRight, Outcome::Built), strike],
             _ => vec![strike],
         };
         let is_open = is_over || call.outcome == Outcome::Built || viewer.team() == Some(call.team);

@@ -1,19 +1,25 @@
-//! The catalogue: the one place where remarks, flaws, doubts and refusals become sentences. Another language is another
-//! copy of this folder.
+//! The catalogue: the one place where remarks, flaws, doubts and refusals become sentences. What reaches the page is a
+//! [`Text`], in a child's words and in every language. What only a terminal prints is a `String`, in English.
 
+pub mod camera;
+mod objections;
+mod text;
 pub mod ubongo;
 pub mod uggtect;
 
 use std::fmt;
 use std::path::PathBuf;
 
+pub use objections::Objection;
 use serde::Serialize;
 use tableref_referee::MAX_NAME_LETTERS;
+pub(crate) use text::text;
+pub use text::{Language, Text};
 
 /// A typed value that is a sentence by itself.
 pub trait Worded {
     /// For a person at the table.
-    fn words(&self) -> String;
+    fn words(&self) -> Text;
 }
 
 /// How the page shows and sounds an announcement.
@@ -38,48 +44,19 @@ pub struct Announcement {
     /// Whom it is about.
     pub player: Option<usize>,
     /// What is said.
-    pub text: String,
+    pub text: Text,
 }
 
 impl Announcement {
-    fn new(tone: Tone, player: impl Into<Option<usize>>, text: impl Into<String>) -> Self {
-        Self { tone, player: player.into(), text: text.into() }
+    fn new(tone: Tone, player: impl Into<Option<usize>>, text: Text) -> Self {
+        Self { tone, player: player.into(), text }
     }
 }
 
-/// Why a request is refused, whatever the game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[expect(missing_docs, reason = "each has its sentence")]
-pub enum Objection {
-    #[error("No game is being played.")]
-    NoGame,
-    #[error("That was meant for another game.")]
-    OtherGame,
-    #[error("There is no such game.")]
-    NoSuchGame,
-    #[error("This game was played from another video or camera. Start tableref with that as its --source.")]
-    OtherSource,
-    #[error("The game has been ended. Press Play on first.")]
-    Ended,
-    #[error("Something else has happened since. Look again at what the button would do.")]
-    NotTheLatestStep,
-    #[error("This link is only for your team's card.")]
-    NotForThisLink,
-    #[error("Only that team's ugg-tect may see this.")]
-    Secret,
-    #[error("The camera has no picture. Mend that, or use a photo.")]
-    NoPicture,
-    #[error("No video was recorded at this moment.")]
-    NotFilmed,
-    #[error("The referee failed at this. The game goes on.")]
-    Failed,
-}
-
 /// What is wrong with the disk that a game is saved on.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DiskTrouble {
     /// The log's lines are kept in memory.
-    #[error("The game is not being saved: {cause}. Play on; it is saved once {} has room.", path.display())]
     NotSaved {
         /// The log.
         path: PathBuf,
@@ -87,12 +64,40 @@ pub enum DiskTrouble {
         cause: String,
     },
     /// Only the log still fits.
-    #[error("The disk is full. Calls are still saved, but not their pictures. Make some room.")]
     NearlyFull,
 }
 
-fn bad_name() -> String {
-    format!("A name has 1 to {MAX_NAME_LETTERS} letters, on one line.")
+impl Worded for DiskTrouble {
+    fn words(&self) -> Text {
+        match self {
+            Self::NotSaved { path, cause } => {
+                let path = path.display();
+                text!(
+                    "The game is not being saved: {cause}. Play on; it is saved once {path} has room.",
+                    "Das Spiel wird nicht gespeichert: {cause}. Spielt weiter; es wird gespeichert, sobald {path} Platz hat."
+                )
+            }
+            Self::NearlyFull => text!(
+                "The disk is full. Calls are still saved, but not their pictures. Make some room.",
+                "Die Festplatte ist voll. Wertungen werden noch gespeichert, ihre Bilder nicht. Schafft Platz."
+            ),
+        }
+    }
+}
+
+fn bad_name() -> Text {
+    text!(
+        "A name has 1 to {MAX_NAME_LETTERS} letters, on one line.",
+        "Ein Name hat 1 bis {MAX_NAME_LETTERS} Buchstaben, in einer Zeile."
+    )
+}
+
+fn no_such_call() -> Text {
+    text!("That call has been taken back.", "Diese Wertung wurde zurückgenommen.")
+}
+
+fn and() -> Text {
+    text!(" and ", " und ")
 }
 
 fn counted(count: impl fmt::Display, thing: &str) -> String {
@@ -107,22 +112,40 @@ pub fn clock(seconds: f64) -> String {
 }
 
 /// What a log that opened in spite of damage has lost.
-pub fn damaged_lines(lines: &[usize]) -> Option<String> {
-    let others = if lines.len() > 1 { format!(" and {} more", lines.len() - 1) } else { String::new() };
-    Some(format!("Line {}{others} of the log could not be read, so a call may be missing.", lines.first()?))
+pub fn damaged_lines(lines: &[usize]) -> Option<Text> {
+    let (first, more) = (lines.first()?, lines.len() - 1);
+    let others = if more > 0 { text!(" and {more} more", " (und {more} weitere)") } else { Text::default() };
+    Some(text!(
+        "Line {first}{others} of the log could not be read, so a call may be missing.",
+        "Zeile {first}{others} des Protokolls ist nicht lesbar. Vielleicht fehlt eine Wertung.",
+        others
+    ))
 }
 
 /// The end of a live game.
 pub fn victory(names: &[String], scores: &[i32], winners: &[usize]) -> Announcement {
-    let text = match winners.iter().map(|&winner| names[winner].as_str()).collect::<Vec<_>>()[..] {
-        [] => return Announcement::new(Tone::Plain, None, UNDECIDED),
-        [only] if names.len() == 1 => format!("Well played, {only}! Your score is {}.", scores[0]),
-        ref winners => format!("Victory for {}!", winners.join(" and ")),
-    };
-    Announcement::new(Tone::Cheer, None, text)
+    let who = Text::join(winners.iter().map(|&winner| Text::same(&names[winner])), &and());
+    match scores {
+        _ if winners.is_empty() => Announcement::new(Tone::Plain, None, undecided()),
+        [score] => {
+            let text = text!(
+                "Well played, {who}! Your score is {score}.",
+                "Gut gespielt, {who}! Das Ergebnis ist {score}.",
+                who
+            );
+            Announcement::new(Tone::Cheer, None, text)
+        }
+        _ => Announcement::new(Tone::Cheer, None, text!("Victory for {who}!", "Sieg für {who}!", who)),
+    }
 }
 
-const UNDECIDED: &str = "The recording stops before the game's end, so nobody has won.";
+fn undecided() -> Text {
+    text!(
+        "The recording stops before the game's end, so nobody has won.",
+        "Die Aufnahme endet vor dem Spiel, also hat niemand gewonnen."
+    )
+}
+
 /// A replay found nobody.
 pub const NO_GAME_FOUND: &str = "No game was found in this video. The camera must see the players' work from above.";
 
@@ -132,7 +155,7 @@ pub fn standings(names: &[String], scores: &[i32], winners: &[String], is_provis
     let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
     lines.extend(names.iter().zip(scores).map(|(name, score)| format!("  {name:width$}  {score:>3}")));
     lines.push(match winners {
-        [] => UNDECIDED.into(),
+        [] => undecided().en,
         [winner] => format!("{winner} wins."),
         [others @ .., last] => format!("{} and {last} win together.", others.join(", ")),
     });
@@ -159,7 +182,23 @@ pub fn agreement(calls: usize, checked: usize, differences: usize) -> String {
     format!("{checked} of the log's {} could be checked. {verdict}", counted(calls, "call"))
 }
 
-/// The button that takes a call's points away.
-pub const STRIKE: &str = "Strike";
-/// The button that gives them back.
-pub const RESTORE: &str = "Restore";
+/// A button that changes a call.
+#[derive(Clone, Copy)]
+#[expect(missing_docs, reason = "each has its label")]
+pub enum Amendment {
+    Strike,
+    Restore,
+    ItWasWrong,
+    ItWasRight,
+}
+
+impl Worded for Amendment {
+    fn words(&self) -> Text {
+        match self {
+            Self::Strike => text!("Strike", "Streichen"),
+            Self::Restore => text!("Restore", "Doch werten"),
+            Self::ItWasWrong => text!("It was wrong", "Es war falsch"),
+            Self::ItWasRight => text!("It was right", "Es war richtig"),
+        }
+    }
+}

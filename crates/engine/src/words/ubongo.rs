@@ -5,105 +5,203 @@ use tableref_referee::ubongo::game::{Call, Event, MAX_PLAYERS, Reason, Refusal, 
 use tableref_referee::ubongo::{CoverDoubt, CoverFlaw, CoverFlawKind};
 use tableref_vision::ubongo::{JudgedBoard, Trouble};
 
-use super::{Announcement, Tone, Worded, bad_name, clock, counted};
+use super::{Announcement, Text, Tone, Worded, bad_name, clock, counted, no_such_call, text};
 
 /// The symbols on the original game's die, in the order of its boards' rows.
 pub const DIE_FACES: [&str; 6] = ["shield", "hand", "antelope", "snake", "elephant", "mask"];
+const GERMAN_DIE_FACES: [&str; 6] =
+    ["den Schild", "die Hand", "die Antilope", "die Schlange", "den Elefanten", "die Maske"];
 /// A flaw within this share of the area's reach from its centre is "in the middle", each way.
 const MIDDLE: f64 = 0.35;
 
-/// A photo shows no board.
-pub const NO_BOARD: &str = "No board was found. Show the whole board from above, with hands off it and its pictured \
-    tiles in view. A photo of the empty board helps.";
 /// The photo of the empty board shows none.
 pub const NO_EMPTY_BOARD: &str = "No empty board could be read there. `tableref scan board` on that photo says why.";
-/// Help was asked for a board that is not watched.
-pub const NOT_IN_VIEW: &str = "The camera does not see this player's board.";
-/// Flaws were asked for too soon.
-pub const NO_TILES_YET: &str = "No tile lies on this board yet.";
-/// A hint was asked for a misread board.
-pub const NO_SOLUTION: &str = "This board, as it was read, has no solution. Correct it.";
+
+/// Why there is no verdict or no help.
+#[derive(Clone, Copy)]
+pub enum Lack {
+    /// A photo shows no board.
+    NoBoard,
+    /// Help was asked for a board that is not watched.
+    NotInView,
+    /// Flaws were asked for too soon.
+    NoTilesYet,
+    /// A hint was asked for a misread board.
+    NoSolution,
+}
+
+impl Worded for Lack {
+    fn words(&self) -> Text {
+        match self {
+            Self::NoBoard => text!(
+                "No board was found. Show the whole board from above, with hands off it and its pictured tiles in view. \
+                 A photo of the empty board helps.",
+                "Keine Tafel gefunden. Zeig die ganze Tafel von oben, ohne Hände und mit den abgebildeten Teilen. Ein \
+                 Foto der leeren Tafel hilft."
+            ),
+            Self::NotInView => {
+                text!("The camera does not see this player's board.", "Die Kamera sieht diese Tafel nicht.")
+            }
+            Self::NoTilesYet => text!("No tile lies on this board yet.", "Auf dieser Tafel liegt noch kein Teil."),
+            Self::NoSolution => text!(
+                "This board, as it was read, has no solution. Correct it.",
+                "So wie diese Tafel gelesen wurde, hat sie keine Lösung. Korrigier sie."
+            ),
+        }
+    }
+}
 
 impl Worded for Refusal {
-    fn words(&self) -> String {
+    fn words(&self) -> Text {
         match *self {
-            Self::PlayerCount => format!("Ubongo is for 1 to {MAX_PLAYERS} players."),
-            Self::NoSuchPlayer => "There is no such player.".into(),
+            Self::PlayerCount => {
+                text!("Ubongo is for 1 to {MAX_PLAYERS} players.", "Ubongo ist für 1 bis {MAX_PLAYERS} Spieler.")
+            }
+            Self::NoSuchPlayer => text!("There is no such player.", "Diesen Spieler gibt es nicht."),
             Self::BadName => bad_name(),
-            Self::BadHourglass => "The hourglass must run for more than 0 seconds.".into(),
-            Self::BadExtraTime => "Extra time must be 0 seconds or more.".into(),
-            Self::Late => "That was meant for an earlier part of the game, so nothing was done.".into(),
-            Self::OtherBoard => "Another board lies there now, so nothing was changed.".into(),
-            Self::RoundUnderWay => "Finish this round first.".into(),
-            Self::NotRacing => "The hourglass is not running.".into(),
-            Self::TurnJustBegun => "The hourglass has only just been turned.".into(),
-            Self::NoRoundThen => "No round was being played at that moment.".into(),
-            Self::AlreadyFinished => "This player has another finish in that round. Strike that first.".into(),
-            Self::NoSuchCall => "That call has been taken back.".into(),
-            Self::BadRoll => "A die shows 1 to 6.".into(),
-            Self::BadShape => "The area and each tile need from 1 to 100 squares.".into(),
-            Self::SizesDiffer { area, tiles } => format!("The area has {area} squares, but the tiles have {tiles}."),
-            Self::TileInPieces => "A tile must be all in one piece.".into(),
-            Self::Unsolvable => "These tiles cannot cover this area. Compare both with the board again.".into(),
+            Self::BadHourglass => text!(
+                "The hourglass must run for more than 0 seconds.",
+                "Die Sanduhr muss länger als 0 Sekunden laufen."
+            ),
+            Self::BadExtraTime => {
+                text!("Extra time must be 0 seconds or more.", "Die Extrazeit muss 0 Sekunden oder mehr sein.")
+            }
+            Self::Late => text!(
+                "That was meant for an earlier part of the game, so nothing was done.",
+                "Das galt einem früheren Teil des Spiels, also ist nichts passiert."
+            ),
+            Self::OtherBoard => text!(
+                "Another board lies there now, so nothing was changed.",
+                "Dort liegt jetzt eine andere Tafel, also wurde nichts geändert."
+            ),
+            Self::RoundUnderWay => text!("Finish this round first.", "Spielt erst diese Runde zu Ende."),
+            Self::NotRacing => text!("The hourglass is not running.", "Die Sanduhr läuft nicht."),
+            Self::TurnJustBegun => {
+                text!("The hourglass has only just been turned.", "Die Sanduhr wurde gerade erst umgedreht.")
+            }
+            Self::NoRoundThen => {
+                text!("No round was being played at that moment.", "In diesem Moment lief keine Runde.")
+            }
+            Self::AlreadyFinished => text!(
+                "This player has another finish in that round. Strike that first.",
+                "Dieser Spieler hat in der Runde schon eine Wertung. Streich sie zuerst."
+            ),
+            Self::NoSuchCall => no_such_call(),
+            Self::BadRoll => text!("A die shows 1 to 6.", "Ein Würfel zeigt 1 bis 6."),
+            Self::BadShape => text!(
+                "The area and each tile need from 1 to 100 squares.",
+                "Die Fläche und jedes Teil brauchen 1 bis 100 Felder."
+            ),
+            Self::SizesDiffer { area, tiles } => text!(
+                "The area has {area} squares, but the tiles have {tiles}.",
+                "Die Fläche hat {area} Felder, aber die Teile haben {tiles}."
+            ),
+            Self::TileInPieces => text!("A tile must be all in one piece.", "Ein Teil muss zusammenhängen."),
+            Self::Unsolvable => text!(
+                "These tiles cannot cover this area. Compare both with the board again.",
+                "Diese Teile passen nicht auf diese Fläche. Vergleich beides noch einmal mit der Tafel."
+            ),
         }
     }
 }
 
 impl Worded for CoverDoubt {
-    fn words(&self) -> String {
-        let text = match self {
-            Self::Hidden => "Part of the area is hidden. Take hands off it, and keep the whole board in the picture.",
-            Self::Loose => "A tile is well off its place. Push the tiles together inside the outline.",
-            Self::Unclear => "The tiles cannot be told apart. Come closer, or add light without glare.",
-            Self::OtherBoard => "The empty board was not found again. Show the same board, with hands off it.",
-            Self::PuzzleUnknown => {
-                "The pictured tiles cannot be read. Uncover them, or add a photo of the empty board."
-            }
-        };
-        text.into()
+    fn words(&self) -> Text {
+        match self {
+            Self::Hidden => text!(
+                "Part of the area is hidden. Take hands off it, and keep the whole board in the picture.",
+                "Ein Stück der Fläche ist verdeckt. Nimm die Hände weg, und lass die ganze Tafel im Bild."
+            ),
+            Self::Loose => text!(
+                "A tile is well off its place. Push the tiles together inside the outline.",
+                "Ein Teil ist verrutscht. Schieb die Teile im Umriss zusammen."
+            ),
+            Self::Unclear => text!(
+                "The tiles cannot be told apart. Come closer, or add light without glare.",
+                "Die Teile sind nicht zu unterscheiden. Geh näher heran, oder mach mehr Licht, das nicht spiegelt."
+            ),
+            Self::OtherBoard => text!(
+                "The empty board was not found again. Show the same board, with hands off it.",
+                "Die leere Tafel wurde nicht wiedergefunden. Zeig dieselbe Tafel, ohne Hände."
+            ),
+            Self::PuzzleUnknown => text!(
+                "The pictured tiles cannot be read. Uncover them, or add a photo of the empty board.",
+                "Die abgebildeten Teile sind nicht zu erkennen. Mach sie frei, oder nimm ein Foto der leeren Tafel dazu."
+            ),
+        }
     }
 }
 
 impl Worded for Trouble {
-    fn words(&self) -> String {
-        let text = match self {
-            Self::CutOff => "A board is cut off. Move it, or the camera, until all of it is in view.",
-            Self::TooFar => "A board is too far away. Bring the camera closer.",
-            Self::TooLow => "The camera is too low. Raise it, so that it looks down on the boards.",
-            Self::TooDark => "It is too dark to read a board. Turn on more light.",
-            Self::Unreadable => "A board cannot be read. Take everything off it, and check for glare and blur.",
-        };
-        text.into()
+    fn words(&self) -> Text {
+        match self {
+            Self::CutOff => text!(
+                "A board is cut off. Move it, or the camera, until all of it is in view.",
+                "Eine Tafel ist abgeschnitten. Verschieb sie oder die Kamera, bis sie ganz zu sehen ist."
+            ),
+            Self::TooFar => text!(
+                "A board is too far away. Bring the camera closer.",
+                "Eine Tafel ist zu weit weg. Hol die Kamera näher heran."
+            ),
+            Self::TooLow => text!(
+                "The camera is too low. Raise it, so that it looks down on the boards.",
+                "Die Kamera ist zu tief. Stell sie höher, damit sie auf die Tafeln hinabschaut."
+            ),
+            Self::TooDark => text!(
+                "It is too dark to read a board. Turn on more light.",
+                "Es ist zu dunkel für die Tafeln. Mach mehr Licht."
+            ),
+            Self::Unreadable => text!(
+                "A board cannot be read. Take everything off it, and check for glare and blur.",
+                "Eine Tafel ist nicht zu erkennen. Nimm alles herunter, und schau, ob sie spiegelt oder unscharf ist."
+            ),
+        }
     }
 }
 
 /// A flaw of a cover. Left and right are as seen in the picture.
-pub fn flaw(board: &JudgedBoard, flaw: &CoverFlaw) -> String {
+pub fn flaw(board: &JudgedBoard, flaw: &CoverFlaw) -> Text {
     let (place, count) = (place(board, flaw), flaw.cells.len());
     match flaw.kind {
-        CoverFlawKind::Gap if count == board.cells() => "no tile lies on the area yet".into(),
-        CoverFlawKind::Gap if count == 1 => format!("a square is not covered {place}"),
-        CoverFlawKind::Gap => format!("{count} squares are not covered {place}"),
-        CoverFlawKind::Overhang => format!("a tile lies over the outline {place}"),
-        CoverFlawKind::Overlap => format!("one tile lies on another {place}"),
-        CoverFlawKind::WrongTile => format!("the tile of {count} squares {place} is not one of the pictured tiles"),
+        CoverFlawKind::Gap if count == board.cells() => {
+            text!("no tile lies on the area yet", "auf der Fläche liegt noch kein Teil")
+        }
+        CoverFlawKind::Gap if count == 1 => {
+            text!("a square is not covered {place}", "{place} ist noch ein Feld frei", place)
+        }
+        CoverFlawKind::Gap => {
+            text!("{count} squares are not covered {place}", "{place} sind noch {count} Felder frei", place)
+        }
+        CoverFlawKind::Overhang => {
+            text!("a tile lies over the outline {place}", "{place} ragt ein Teil über den Rand", place)
+        }
+        CoverFlawKind::Overlap => {
+            text!("one tile lies on another {place}", "{place} liegt ein Teil auf einem anderen", place)
+        }
+        CoverFlawKind::WrongTile => text!(
+            "the tile of {count} squares {place} is not one of the pictured tiles",
+            "das Teil mit {count} Feldern {place} ist keines der abgebildeten Teile",
+            place
+        ),
     }
 }
 
-fn place(board: &JudgedBoard, flaw: &CoverFlaw) -> String {
+fn place(board: &JudgedBoard, flaw: &CoverFlaw) -> Text {
     let offset = board.offset(flaw);
-    let word = |value: f64, words: [&'static str; 2]| (value.abs() > MIDDLE).then(|| words[usize::from(value > 0.0)]);
-    match (word(offset.y, ["top", "bottom"]), word(offset.x, ["left", "right"])) {
-        (Some(row), Some(side)) => format!("at the {row} {side}"),
-        (Some(only), None) | (None, Some(only)) => format!("at the {only}"),
-        (None, None) => "in the middle".into(),
+    let word =
+        |value: f64, [less, more]: [Text; 2]| (value.abs() > MIDDLE).then_some(if value > 0.0 { more } else { less });
+    let row = word(offset.y, [text!("top", "oben"), text!("bottom", "unten")]);
+    match (row, word(offset.x, [text!("left", "links"), text!("right", "rechts")])) {
+        (Some(row), Some(side)) => text!("at the {row} {side}", "{row} {side}", row, side),
+        (Some(only), None) | (None, Some(only)) => text!("at the {only}", "{only}", only),
+        (None, None) => text!("in the middle", "in der Mitte"),
     }
 }
 
 /// What is wrong with a board, or why that is not known.
-pub fn findings(board: &JudgedBoard) -> Vec<String> {
+pub fn findings(board: &JudgedBoard) -> Vec<Text> {
     match (board.ruling.verdict, board.ruling.doubt) {
-        (Verdict::Valid, _) => vec!["Nothing is wrong.".into()],
+        (Verdict::Valid, _) => vec![text!("Nothing is wrong.", "Alles ist richtig.")],
         (_, Some(doubt)) => vec![doubt.words()],
         _ => board.ruling.flaws.iter().map(|it| flaw(board, it)).collect(),
     }
@@ -136,26 +234,43 @@ pub fn gems(gems: i32) -> String {
 
 /// What is said at a live table. Nothing is said about a wrong or a late attempt.
 pub fn announcement(remark: &Remark, names: &[String]) -> Option<Announcement> {
-    let to = |tone, player: usize, text: fn(&str) -> String| Announcement::new(tone, player, text(&names[player]));
-    Some(match *remark {
-        Remark::RoundStarted { round } => Announcement::new(Tone::Plain, None, format!("Round {round}")),
-        Remark::Countdown(seconds) => Announcement::new(Tone::Count, None, seconds.to_string()),
-        Remark::Go => Announcement::new(Tone::Count, None, "Go!"),
-        Remark::SecondTurn => Announcement::new(Tone::Plain, None, "Nobody yet. One more hourglass!"),
-        Remark::ExtraTime => Announcement::new(Tone::Plain, None, "Extra time!"),
-        Remark::TimeIsUp => Announcement::new(Tone::Warn, None, "Time is up!"),
-        Remark::Die(roll) => {
-            Announcement::new(Tone::Plain, None, format!("The die shows the {}.", DIE_FACES[usize::from(roll) - 1]))
+    let (tone, player, text) = match *remark {
+        Remark::RoundStarted { round } => (Tone::Plain, None, text!("Round {round}", "Runde {round}")),
+        Remark::Countdown(seconds) => (Tone::Count, None, Text::same(seconds)),
+        Remark::Go => (Tone::Count, None, text!("Go!", "Los!")),
+        Remark::SecondTurn => {
+            (Tone::Plain, None, text!("Nobody yet. One more hourglass!", "Noch niemand. Noch eine Sanduhr!"))
         }
-        Remark::Finished { player } => to(Tone::Cheer, player, |name| format!("Ubongo! {name}")),
-        Remark::HandsOff { player } => to(Tone::Warn, player, |name| format!("Hands off, {name}!")),
-        Remark::NotYet { player } => to(Tone::Warn, player, |name| format!("Not yet, {name}.")),
-        Remark::BoardUnseen { player } => to(Tone::Warn, player, |name| format!("I cannot see your board, {name}.")),
+        Remark::ExtraTime => (Tone::Plain, None, text!("Extra time!", "Extrazeit!")),
+        Remark::TimeIsUp => (Tone::Warn, None, text!("Time is up!", "Die Zeit ist um!")),
+        Remark::Die(roll) => {
+            let [en, de] = [DIE_FACES, GERMAN_DIE_FACES].map(|faces| faces[usize::from(roll) - 1]);
+            (Tone::Plain, None, text!("The die shows the {en}.", "Der Würfel zeigt {de}."))
+        }
+        Remark::Finished { player } => (Tone::Cheer, Some(player), Text::same(format!("Ubongo! {}", names[player]))),
+        Remark::HandsOff { player } => {
+            let name = &names[player];
+            (Tone::Warn, Some(player), text!("Hands off, {name}!", "Hände weg, {name}!"))
+        }
+        Remark::NotYet { player } => {
+            let name = &names[player];
+            (Tone::Warn, Some(player), text!("Not yet, {name}.", "Noch nicht, {name}."))
+        }
+        Remark::BoardUnseen { player } => {
+            let name = &names[player];
+            (Tone::Warn, Some(player), text!("I cannot see your board, {name}.", "Ich sehe deine Tafel nicht, {name}."))
+        }
         Remark::CorrectionUnwatched { player } => {
-            to(Tone::Warn, player, |name| format!("I cannot find your board, {name}. Press Ubongo! when you finish."))
+            let name = &names[player];
+            let text = text!(
+                "I cannot find your board, {name}. Press Ubongo! when you finish.",
+                "Ich finde deine Tafel nicht, {name}. Drück Ubongo!, wenn du fertig bist."
+            );
+            (Tone::Warn, Some(player), text)
         }
         Remark::Joined { .. } | Remark::TooLate { .. } | Remark::Rejected { .. } => return None,
-    })
+    };
+    Some(Announcement::new(tone, player, text))
 }
 
 /// A replay has found a player.
@@ -174,8 +289,8 @@ pub fn finished(name: &str, taken: i32) -> String {
 }
 
 /// A wrong attempt in a replay.
-pub fn rejected(name: &str, flaws: &[String]) -> String {
-    format!("Not yet, {name}: {}", flaws.join("; "))
+pub fn rejected(name: &str, flaws: Vec<Text>) -> String {
+    format!("Not yet, {name}: {}", Text::join(flaws, &Text::same("; ")))
 }
 
 /// A replay was not told the hourglass.
@@ -194,29 +309,34 @@ pub const HOURGLASS_FROM_LOG: &str =
     "The hourglass is that of the log beside the video. Replay that log to check each of its calls.";
 
 /// A call with its reason.
-pub fn call(call: &Call) -> String {
-    let reason = match call.reason {
-        Reason::Seen => "seen finished",
-        Reason::Claimed => "claimed with no camera",
-        Reason::Awarded => "awarded",
-        Reason::Struck => "struck",
-        Reason::OutOfTime => "after the sand ran out",
+pub fn call(&Call { round, reason, .. }: &Call) -> Text {
+    let reason = match reason {
+        Reason::Seen => text!("seen finished", "fertig gesehen"),
+        Reason::Claimed => text!("claimed with no camera", "ohne Kamera gemeldet"),
+        Reason::Awarded => text!("awarded", "zugesprochen"),
+        Reason::Struck => text!("struck", "gestrichen"),
+        Reason::OutOfTime => text!("after the sand ran out", "nach Ablauf der Sanduhr"),
     };
-    format!("Round {}, {reason}", call.round)
+    text!("Round {round}, {reason}", "Runde {round}, {reason}", reason)
 }
 
 /// What Undo takes back, or Redo puts back.
-pub fn step(event: &Event, names: &[String]) -> String {
-    let name = |player: usize| names.get(player).map_or("", String::as_str);
-    match *event {
+pub fn step(event: &Event, names: &[String]) -> Text {
+    let (what, player) = match *event {
         Event::Finished { player } | Event::Claimed { player } | Event::Awarded { player } => {
-            format!("the finish of {}", name(player))
+            (text!("the finish of", "Ubongo von"), player)
         }
-        Event::Struck { player } => format!("striking {}", name(player)),
-        Event::RoundStarted | Event::RoundMoved => "the round's start".into(),
-        Event::SandRanOut => "“time's up”".into(),
-        Event::Die { .. } => "the die".into(),
-        Event::Joined { .. } | Event::Seat { .. } | Event::SeatsChanged { .. } => "the change of seats".into(),
-        Event::Corrected(ref correction) => format!("correcting the board of {}", name(correction.player)),
-    }
+        Event::Struck { player } => (text!("striking", "Streichen bei"), player),
+        Event::Corrected(ref correction) => {
+            (text!("correcting the board of", "Korrektur der Tafel von"), correction.player)
+        }
+        Event::RoundStarted | Event::RoundMoved => return text!("the round's start", "Start der Runde"),
+        Event::SandRanOut => return text!("“time's up”", "„Zeit ist um“"),
+        Event::Die { .. } => return text!("the die", "Würfel"),
+        Event::Joined { .. } | Event::Seat { .. } | Event::SeatsChanged { .. } => {
+            return text!("the change of seats", "Platztausch");
+        }
+    };
+    let name = names.get(player).map_or("", String::as_str);
+    text!("{what} {name}", "{what} {name}", what)
 }

@@ -3,6 +3,7 @@
 import { button, dialog, h } from "./dom.js";
 import { field, numberBox, select } from "./forms.js";
 import { badge } from "./players.js";
+import { t } from "./words.js";
 
 const USUAL_POINTS = 3;
 
@@ -16,7 +17,7 @@ export function addCallDialog(question, game, players, add) {
   /** @type {{name: string, points: number}[] | undefined} */
   const cards = game.play.cards;
   const card = select(
-    (cards ?? []).map(({ name, points }) => [name, `${name}, ${points} points`]),
+    (cards ?? []).map(({ name, points }) => [name, t("{name}, {points} points", { name, points })]),
     undefined,
   );
   const worth = numberBox(USUAL_POINTS, [1, 9], () => {});
@@ -27,7 +28,7 @@ export function addCallDialog(question, game, players, add) {
   };
   const box = dialog(
     question,
-    cards && (cards.length > 0 ? field("Card", card) : field("Points", worth)),
+    cards && (cards.length > 0 ? field(t("Card"), card) : field(t("Points"), worth)),
     h("div", { class: "row" }, players.map(answer)),
   );
 }

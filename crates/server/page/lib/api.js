@@ -1,6 +1,7 @@
 // Talking to the referee. Addresses are relative, such as "api/state", so that a phone's key stays in them.
 
 import { state } from "./state.js";
+import { language, t } from "./words.js";
 
 /**
  * Throws an error whose message is for the player.
@@ -8,8 +9,11 @@ import { state } from "./state.js";
  * @param {RequestInit} [options]
  */
 export async function request(address, options) {
-  const response = await fetch(address, options).catch(() => {
-    throw new Error("The referee does not answer. Is tableref still running?");
+  const response = await fetch(address, {
+    ...options,
+    headers: { ...options?.headers, "accept-language": language },
+  }).catch(() => {
+    throw new Error(t("The referee does not answer. Is tableref still running?"));
   });
   if (response.ok) return response;
   throw new Error((await response.json()).error);

@@ -4,6 +4,7 @@ import { send } from "./api.js";
 import { button, dialog, h } from "./dom.js";
 import { badge, minutes } from "./players.js";
 import { bind } from "./state.js";
+import { t } from "./words.js";
 
 /**
  * @param {string} game
@@ -24,9 +25,13 @@ export function callRow({ id, names }, call, change, open) {
   const src = call.picture && pictureAddress(id, call.picture);
   const title = `${names[call.player]}: ${call.text}`;
   const enlarge = () =>
-    dialog(title, h("img", { class: "picture", src, alt: "The picture that the call was based on" }));
+    dialog(title, h("img", { class: "picture", src, alt: t("The picture that the call was based on") }));
   const thumbnail = src ? h("img", { src, alt: "", loading: "lazy" }) : "";
-  const look = { class: "quiet call-picture", icon: src ? undefined : "film", "aria-label": `Show ${title}` };
+  const look = {
+    class: "quiet call-picture",
+    icon: src ? undefined : "film",
+    "aria-label": t("Show {title}", { title }),
+  };
   return h(
     "li",
     { class: call.points === 0 ? "call struck" : "call" },
@@ -35,7 +40,7 @@ export function callRow({ id, names }, call, change, open) {
       "div",
       {},
       badge(call.player, names[call.player]),
-      h("small", {}, `${minutes(call.time)} · ${call.text} · ${call.by_camera ? "camera" : "players"}`),
+      h("small", {}, `${minutes(call.time)} · ${call.text} · ${call.by_camera ? t("camera") : t("players")}`),
     ),
     h("b", {}, signed(call.points)),
     h(
@@ -55,8 +60,8 @@ export function callsDialog() {
     (game) =>
       game?.calls.length
         ? game.calls.map((call) => callRow(game, call, send))
-        : h("li", { class: "soft" }, "No call has been made yet."),
+        : h("li", { class: "soft" }, t("No call has been made yet.")),
   );
-  dialog("Calls", list).addEventListener("close", () => closed.abort());
+  dialog(t("Calls"), list).addEventListener("close", () => closed.abort());
   list.scrollTop = list.scrollHeight;
 }

@@ -7,6 +7,7 @@ import { icon } from "./icons.js";
 import { badge } from "./players.js";
 import { bind, state, watch } from "./state.js";
 import { liveView } from "./view.js";
+import { t } from "./words.js";
 
 /** @typedef {[number, number]} Spot Shares of the picture's width and height. */
 
@@ -16,10 +17,10 @@ function streamDialog() {
   const box = h("input", { type: "url", placeholder: "http://192.168.1.23:8080/video" });
   const use = () => post("api/camera", { source: box.value.trim() }).then(() => shown.close());
   const shown = dialog(
-    "A phone as the camera",
-    h("p", {}, "Start a webcam app on a phone on the same Wi-Fi, and type the video address that it shows."),
-    field("Address", box),
-    h("div", { class: "row" }, button("Use it", use, { class: "primary" })),
+    t("A phone as the camera"),
+    h("p", {}, t("Start a webcam app on a phone on the same Wi-Fi, and type the video address that it shows.")),
+    field(t("Address"), box),
+    h("div", { class: "row" }, button(t("Use it"), use, { class: "primary" })),
   );
 }
 
@@ -35,10 +36,10 @@ export function cameraChooser(signal) {
     const { source } = state.camera;
     /** @type {[string, string][]} */
     const options = [...new Set([source, ...names])].map((name) => [name, name]);
-    options.push([STREAM, "A phone's webcam app…"]);
+    options.push([STREAM, t("A phone's webcam app…")]);
     /** @param {string} chosen */
     const choose = (chosen) => (chosen === STREAM ? list().then(streamDialog) : post("api/camera", { source: chosen }));
-    fill(element, field("Camera", select(options, source, choose)));
+    fill(element, field(t("Camera"), select(options, source, choose)));
   };
   if (state.viewer.kind === "table") {
     watch(
@@ -74,14 +75,14 @@ export function advisedView(signal, advise) {
   const advice = bind(
     h("div", { class: "view-advice", role: "status" }),
     signal,
-    (state) => state.camera.size && (state.camera.dark ? "It is too dark. Switch on more light." : advise?.(state)),
+    (state) => state.camera.size && (state.camera.dark ? t("It is too dark. Switch on more light.") : advise?.(state)),
     (text) => text && h("p", { class: "notice" }, icon("warning"), text),
   );
   const paused = bind(
     h("div", { class: "view-paused" }),
     signal,
     ({ game }) => game?.hold === "paused" && !game.winners,
-    (isPaused) => isPaused && [icon("pause"), "Paused"],
+    (isPaused) => isPaused && [icon("pause"), t("Paused")],
   );
   view.append(advice, paused);
   return view;
@@ -116,7 +117,10 @@ export function seatLayer(question, seat) {
   const tag = (player, at, shown = at) => {
     const name = player === null ? undefined : state.game?.names[player];
     const label = player === null ? "?" : badge(player, name ?? "");
-    const tag = button(label, () => ask(at), { class: "tag", "aria-label": `Seat of ${name ?? "nobody"}` });
+    const tag = button(label, () => ask(at), {
+      class: "tag",
+      "aria-label": t("Seat of {name}", { name: name ?? t("nobody") }),
+    });
     Object.assign(tag.style, { left: `${shown[0] * 100}%`, top: `${Math.max(shown[1], 0.1) * 100}%` });
     return tag;
   };

@@ -1,6 +1,7 @@
 // Asking before something that a person made is lost.
 
 import { button, dialog, h } from "./dom.js";
+import { t } from "./words.js";
 
 /**
  * Runs `work` only once the question is answered.
@@ -14,7 +15,7 @@ export function confirmFirst(question, detail, answer, work) {
     await work();
     box.close();
   };
-  const answers = [button(answer, agree, { class: "danger" }), button("Cancel", () => box.close())];
+  const answers = [button(answer, agree, { class: "danger" }), button(t("Cancel"), () => box.close())];
   const box = dialog(question, h("p", {}, detail), h("div", { class: "row" }, answers));
   box.classList.add("narrow");
 }
@@ -37,7 +38,7 @@ export const hasUnsavedWork = () => isUnsaved();
 /** @param {() => unknown} leave */
 export function confirmLeaving(leave) {
   if (!isUnsaved()) return leave();
-  confirmFirst("Leave without saving?", "What you have changed here will be lost.", "Leave", () => {
+  confirmFirst(t("Leave without saving?"), t("What you have changed here will be lost."), t("Leave"), () => {
     releaseWork();
     return leave();
   });

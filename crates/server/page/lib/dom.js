@@ -1,6 +1,7 @@
 // Building the page. Strings only ever become text nodes, so a player's name can never be markup.
 
 import { icon } from "./icons.js";
+import { t } from "./words.js";
 
 /** @typedef {Node | string | number | false | null | undefined} Leaf */
 /** @typedef {Leaf | Leaf[] | (Leaf | Leaf[])[]} Child */
@@ -97,7 +98,7 @@ export function button(label, press, { icon: iconName, key, ...attributes } = {}
  * @param {Child[]} children
  */
 export function dialog(title, ...children) {
-  const close = button("", () => element.close(), { icon: "cross", class: "quiet", "aria-label": "Close" });
+  const close = button("", () => element.close(), { icon: "cross", class: "quiet", "aria-label": t("Close") });
   const head = h("header", {}, h("h2", {}, title), close);
   /** @type {HTMLDialogElement} */
   const element = h("dialog", { "aria-label": title, onclose: () => element.remove() }, head, ...children);

@@ -1,6 +1,7 @@
 // Labelled controls.
 
 import { h } from "./dom.js";
+import { t } from "./words.js";
 
 let groups = 0;
 
@@ -86,7 +87,7 @@ export function setUpPanels(who, ...how) {
   return h(
     "div",
     { class: "columns" },
-    h("section", panel, h("h2", {}, "Who plays?"), who),
-    h("section", panel, h("h2", {}, "How?"), ...how),
+    h("section", panel, h("h2", {}, t("Who plays?")), who),
+    h("section", panel, h("h2", {}, t("How?")), ...how),
   );
 }

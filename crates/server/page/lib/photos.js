@@ -3,6 +3,7 @@
 import { request } from "./api.js";
 import { button, fill, h } from "./dom.js";
 import { state } from "./state.js";
+import { t } from "./words.js";
 
 /**
  * A button that opens the file chooser. On a phone, that offers its camera.
@@ -52,7 +53,7 @@ export function photoPicker(limit) {
       "figure",
       {},
       picture,
-      button("", remove, { icon: "cross", class: "remove", "aria-label": `Remove ${photo.name}` }),
+      button("", remove, { icon: "cross", class: "remove", "aria-label": t("Remove {name}", { name: photo.name }) }),
     );
   };
   /** @param {File[]} next */
@@ -69,8 +70,8 @@ export function photoPicker(limit) {
   const buttons = h(
     "div",
     { class: "row" },
-    fileButton("Take or choose a photo", (files) => show([...photos, ...files]), { multiple: limit > 1 }),
-    state.camera.size && button("Use the table's camera", takeOne, { icon: "camera" }),
+    fileButton(t("Take or choose a photo"), (files) => show([...photos, ...files]), { multiple: limit > 1 }),
+    state.camera.size && button(t("Use the table's camera"), takeOne, { icon: "camera" }),
   );
   return { element: h("div", { class: "stack" }, buttons, thumbnails), photos, fromCamera };
 }

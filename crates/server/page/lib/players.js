@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { language, t } from "./words.js";
 
 const ANIMALS = ["lion", "elephant", "frog", "owl"];
 
@@ -18,6 +19,9 @@ export function badge(player, name) {
   return h("span", { class: "badge" }, animal(player), h("bdi", {}, name));
 }
 
+/** @param {string[]} names */
+export const listed = (names) => new Intl.ListFormat(language).format(names);
+
 /**
  * Such as 1:05.
  * @param {number} seconds
@@ -27,7 +31,11 @@ export function minutes(seconds) {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
-const VERDICTS = { valid: ["check", "Right!"], invalid: ["cross", "Not right"], unsure: ["question", "Not sure"] };
+const VERDICTS = {
+  valid: ["check", t("Right!")],
+  invalid: ["cross", t("Not right")],
+  unsure: ["question", t("Not sure")],
+};
 
 /** @param {keyof typeof VERDICTS} verdict */
 export function verdictLine(verdict) {

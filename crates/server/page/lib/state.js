@@ -2,6 +2,7 @@
 
 import { fill } from "./dom.js";
 import { follow } from "./socket.js";
+import { language } from "./words.js";
 
 /**
  * @typedef {object} Camera
@@ -79,7 +80,7 @@ function change(next) {
 
 /** Resolves once the first state has come. */
 export function connect() {
-  follow("api/socket", change, () => {
+  follow(`api/socket?language=${language}`, change, () => {
     if (!state || state.offline) return;
     change({ ...state, offline: true, time: gameTime(), game: state.game && { ...state.game, running: false } });
   });

@@ -3,6 +3,7 @@
 import { fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { bind, state } from "./state.js";
+import { t } from "./words.js";
 
 /** The next frame is asked for only after this rest, so a slow phone is never flooded. */
 const REST_MILLISECONDS = 110;
@@ -29,7 +30,7 @@ export function liveView(signal) {
   const status = bind(
     h("div", { class: "view-status" }),
     signal,
-    ({ camera }) => (camera.size ? null : (camera.trouble ?? "Starting the camera…")),
+    ({ camera }) => (camera.size ? null : (camera.trouble ?? t("Starting the camera…"))),
     (text) => text && [icon("camera"), h("p", {}, text)],
   );
   const view = h("div", { class: "view" }, frame, status);
@@ -38,7 +39,7 @@ export function liveView(signal) {
       const { size } = state.camera;
       if (size && !state.offline && !document.hidden) {
         view.style.setProperty("--aspect", String(size[0] / size[1]));
-        fill(frame, await loadPicture(`api/view?${Date.now()}`, "What the referee sees"));
+        fill(frame, await loadPicture(`api/view?${Date.now()}`, t("What the referee sees")));
       }
       await new Promise((resolve) => setTimeout(resolve, REST_MILLISECONDS));
     }

@@ -1,5 +1,7 @@
 // The referee's voice: spoken words where the browser has them, and a chime everywhere.
 
+import { language } from "./words.js";
+
 /** Notes in hertz, so that each kind of announcement can be told by ear. */
 const CHIMES = { count: [523], plain: [659], cheer: [523, 659, 784], warn: [330, 262] };
 const NOTE_SECONDS = 0.09;
@@ -50,9 +52,10 @@ export function say({ tone, text }) {
   // Some voices work by sending their text, with the children's names in it, to a server.
   const local = voices.filter((voice) => voice.localService);
   if (voices.length > 0 && local.length === 0) return;
-  const english = local.filter((voice) => voice.lang.startsWith("en"));
+  const fitting = local.filter((voice) => voice.lang.startsWith(language));
   const utterance = new SpeechSynthesisUtterance(text);
-  utterance.voice = english.find((voice) => voice.default) ?? english[0] ?? local[0] ?? null;
+  utterance.lang = language;
+  utterance.voice = fitting.find((voice) => voice.default) ?? fitting[0] ?? local[0] ?? null;
   // A call must not wait behind chatter, but one player's call never cuts another's short.
   if (tone === "count" || (tone === "cheer" && speaking !== "cheer")) speechSynthesis.cancel();
   speaking = tone;

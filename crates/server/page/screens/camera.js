@@ -7,6 +7,7 @@ import { button, fill, h } from "../lib/dom.js";
 import { toggle } from "../lib/forms.js";
 import { icon } from "../lib/icons.js";
 import { bind, state } from "../lib/state.js";
+import { t } from "../lib/words.js";
 
 /**
  * @param {HTMLElement} root
@@ -17,10 +18,15 @@ export function show(root, signal) {
     h("div"),
     signal,
     ({ camera }) => camera.mirrored,
-    (mirrored) => toggle("Flip the picture: writing looks mirrored", mirrored, setMirrored),
+    (mirrored) => toggle(t("Flip the picture: writing looks mirrored"), mirrored, setMirrored),
   );
   const drawings = Object.entries(GAMES).map(([name, game]) =>
-    h("section", { class: "panel stack" }, h("h2", {}, `For ${game.title}`), placing(name, game.placing)),
+    h(
+      "section",
+      { class: "panel stack" },
+      h("h2", {}, t("For {game}", { game: game.title })),
+      placing(name, game.placing),
+    ),
   );
   const camera = h("section", { class: "stack" }, advisedView(signal), cameraChooser(signal), mirror);
   fill(
@@ -42,17 +48,12 @@ function calibration(signal) {
   const result = h("div", { class: "stack", role: "status" });
   const flipAndRetry = () => setMirrored(!state.camera.mirrored).then(calibrate);
   const calibrate = async () => {
-    /** @type {{done: boolean, mirrored: boolean, texts: string[]}} */
-    const { done, mirrored, texts } = await post("api/camera/calibrate");
+    /** @type {{done: boolean, mirrored: boolean, text: string}} */
+    const { done, mirrored, text } = await post("api/camera/calibrate");
     fill(
       result,
-      h(
-        "div",
-        { class: done ? "notice good" : "notice" },
-        icon(done ? "check" : "warning"),
-        h("p", {}, texts.join(" ")),
-      ),
-      mirrored && button("Flip the picture and try again", flipAndRetry, { icon: "swap", class: "primary" }),
+      h("div", { class: done ? "notice good" : "notice" }, icon(done ? "check" : "warning"), h("p", {}, text)),
+      mirrored && button(t("Flip the picture and try again"), flipAndRetry, { icon: "swap", class: "primary" }),
     );
   };
   const actions = bind(
@@ -60,16 +61,16 @@ function calibration(signal) {
     signal,
     ({ camera, game }) => ({ calibrated: camera.calibrated, sees: camera.size !== null, playing: game !== null }),
     ({ calibrated, sees, playing }) => [
-      button(calibrated ? "Calibrate again" : "Calibrate", calibrate, {
+      button(calibrated ? t("Calibrate again") : t("Calibrate"), calibrate, {
         icon: "ruler",
         class: "primary",
         disabled: !sees,
       }),
-      calibrated && button("Forget it", () => post("api/camera/forget").then(() => fill(result)), { icon: "trash" }),
+      calibrated && button(t("Forget it"), () => post("api/camera/forget").then(() => fill(result)), { icon: "trash" }),
       h(
         "a",
         { class: "button", href: "#" },
-        calibrated ? (playing ? "Back to the game" : "Done") : "No printer? Skip it",
+        calibrated ? (playing ? t("Back to the game") : t("Done")) : t("No printer? Skip it"),
       ),
     ],
   );
@@ -78,15 +79,15 @@ function calibration(signal) {
   return h(
     "section",
     { class: "panel stack" },
-    h("h2", {}, "Calibrate for Ugg-Tect"),
-    h("p", { class: "soft" }, "It makes verdicts quicker and surer, and is remembered. Ubongo does not need it."),
+    h("h2", {}, t("Calibrate for Ugg-Tect")),
+    h("p", { class: "soft" }, t("It makes verdicts quicker and surer, and is remembered. Ubongo does not need it.")),
     h(
       "ol",
       { class: "steps" },
-      h("li", {}, "Print the sheet at 100%, on ", sheet("A4"), " or ", sheet("Letter"), ". Check its ruler."),
-      h("li", {}, "Put the camera where it will stay."),
-      h("li", {}, "Lay the sheet flat where the teams will build, all of it in the picture."),
-      h("li", {}, "Press Calibrate, then take the sheet away."),
+      h("li", {}, t("Print the sheet at 100%, on "), sheet("A4"), t(" or "), sheet("Letter"), t(". Check its ruler.")),
+      h("li", {}, t("Put the camera where it will stay.")),
+      h("li", {}, t("Lay the sheet flat where the teams will build, all of it in the picture.")),
+      h("li", {}, t("Press Calibrate, then take the sheet away.")),
     ),
     actions,
     result,

@@ -7,6 +7,7 @@ import { choice } from "../lib/forms.js";
 import { icon } from "../lib/icons.js";
 import { verdictLine } from "../lib/players.js";
 import { state } from "../lib/state.js";
+import { t } from "../lib/words.js";
 
 /**
  * @param {HTMLElement} root
@@ -20,7 +21,7 @@ export async function show(root, _signal, [asked]) {
     "div",
     { class: "empty" },
     icon("scales"),
-    h("p", {}, "The verdict will be here, as a picture to keep."),
+    h("p", {}, t("The verdict will be here, as a picture to keep.")),
   );
   const result = h("section", { class: "panel stack", role: "status" }, placeholder);
   // A verdict is only ever shown beside the photos and the card that it is about.
@@ -40,31 +41,35 @@ export async function show(root, _signal, [asked]) {
   const question = h(
     "section",
     { class: "panel stack" },
-    choice("Game", games, name, (other) => location.assign(`#dispute/${other}`)),
+    choice(t("Game"), games, name, (other) => location.assign(`#dispute/${other}`)),
     element,
-    button("Judge it", judge, { icon: "scales", class: "primary big" }),
+    button(t("Judge it"), judge, { icon: "scales", class: "primary big" }),
   );
   fill(
     root,
-    h("div", { class: "page" }, h("h1", {}, "Who is right?"), h("div", { class: "columns" }, question, result)),
+    h("div", { class: "page" }, h("h1", {}, t("Who is right?")), h("div", { class: "columns" }, question, result)),
   );
 }
 
-/** @param {{verdict: "valid" | "invalid" | "unsure", text: string, picture: string}} answer */
-function verdict({ verdict, text, picture }) {
+/** @param {{verdict: "valid" | "invalid" | "unsure", findings: string[], picture: string}} answer */
+function verdict({ verdict, findings, picture }) {
   const bytes = Uint8Array.from(atob(picture.split(",")[1]), (letter) => letter.charCodeAt(0));
   const files = [new File([bytes], `verdict-${verdict}.jpg`, { type: "image/jpeg" })];
   // Closing the share sheet is reported as an error, and is none.
   const share = () => navigator.share({ files }).catch(() => {});
   return [
     verdictLine(verdict),
-    h("p", { class: "lines" }, text),
-    h("img", { class: "picture", src: picture, alt: text }),
+    h(
+      "ul",
+      { class: "findings" },
+      findings.map((text) => h("li", {}, text)),
+    ),
+    h("img", { class: "picture", src: picture, alt: t("The photo, with the verdict drawn on it") }),
     h(
       "div",
       { class: "row" },
-      h("a", { class: "button", href: picture, download: files[0].name }, icon("download"), "Save the picture"),
-      navigator.canShare?.({ files }) && button("Share", share, { icon: "upload" }),
+      h("a", { class: "button", href: picture, download: files[0].name }, icon("download"), t("Save the picture")),
+      navigator.canShare?.({ files }) && button(t("Share"), share, { icon: "upload" }),
     ),
   ];
 }

@@ -5,7 +5,9 @@ import { post } from "../lib/api.js";
 import { confirmFirst, finishAt } from "../lib/confirm.js";
 import { button, fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { listed } from "../lib/players.js";
 import { state } from "../lib/state.js";
+import { t } from "../lib/words.js";
 
 /** @type {string | undefined} The unfinished game that the players have chosen to leave. */
 let left;
@@ -35,7 +37,7 @@ export function showChoice(root) {
       h("p", { class: "soft" }, tagline),
     ),
   );
-  const heading = h("h1", { class: "centred" }, "What shall we play?");
+  const heading = h("h1", { class: "centred" }, t("What shall we play?"));
   fill(root, h("div", { class: "page choosing" }, heading, h("div", { class: "columns" }, boxes)));
 }
 
@@ -57,13 +59,13 @@ async function showSetUp(root, name) {
   const start = () => {
     const { game } = state;
     if (!game?.begun || game.winners || game.id === left) return replace(game?.id);
-    const detail = `${game.names.join(" and ")} can go on with it later, under Review.`;
-    confirmFirst("A game is being played", detail, "Start another", () => replace(game.id));
+    const detail = t("{names} can go on with it later, under Review.", { names: listed(game.names) });
+    confirmFirst(t("A game is being played"), detail, t("Start another"), () => replace(game.id));
   };
-  const go = button("Let's play", start, { icon: "play", class: "primary big" });
+  const go = button(t("Let's play"), start, { icon: "play", class: "primary big" });
   /** @param {KeyboardEvent} event */
   const onkeydown = (event) => event.key === "Enter" && event.target instanceof HTMLInputElement && go.click();
-  const back = h("a", { class: "button quiet", href: "#new", "aria-label": "Choose another game" }, icon("back"));
+  const back = h("a", { class: "button quiet", href: "#new", "aria-label": t("Choose another game") }, icon("back"));
   const head = h("div", { class: "row" }, back, h("h1", {}, GAMES[name].title));
   fill(root, h("div", { class: "page", onkeydown }, head, element, h("div", { class: "row centred" }, go)));
 }

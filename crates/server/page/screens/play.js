@@ -6,8 +6,9 @@ import { callsDialog } from "../lib/calls.js";
 import { button, closeDialogs, dialog, fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { phonesDialog } from "../lib/phones.js";
-import { animal, badge } from "../lib/players.js";
+import { animal, badge, listed } from "../lib/players.js";
 import { bind, state, switchOn } from "../lib/state.js";
+import { t } from "../lib/words.js";
 import { leaveGame, showChoice } from "./new-game.js";
 
 /**
@@ -32,9 +33,9 @@ export function show(root, signal) {
   );
 }
 
-const waiting = () => h("p", { class: "page centred" }, "Your card will be here once a game of Ugg-Tect starts.");
+const waiting = () => h("p", { class: "page centred" }, t("Your card will be here once a game of Ugg-Tect starts."));
 
-const STEPS = { undo: { label: "Undo", key: "U" }, redo: { label: "Redo", key: "R" } };
+const STEPS = { undo: { label: t("Undo"), key: "U" }, redo: { label: t("Redo"), key: "R" } };
 
 /**
  * It says what it would do, and asks for that very step.
@@ -49,7 +50,7 @@ function stepButton(action, next) {
 }
 
 function scoreboardLink() {
-  const title = "A scoreboard for a TV";
+  const title = t("A scoreboard for a TV");
   return h(
     "a",
     { class: "button wide-only", href: "scoreboard", target: "_blank", title, "aria-label": title },
@@ -60,13 +61,13 @@ function scoreboardLink() {
 function leaveDialog() {
   const end = () => act("end").then(() => box.close());
   const box = dialog(
-    "Stop this game?",
-    h("p", {}, "It is saved either way, and you will find it under Review."),
+    t("Stop this game?"),
+    h("p", {}, t("It is saved either way, and you will find it under Review.")),
     h(
       "div",
       { class: "row" },
-      button("End it and see who wins", end, { icon: "flag", class: "primary" }),
-      button("Start another game", leaveGame, { icon: "plus" }),
+      button(t("End it and see who wins"), end, { icon: "flag", class: "primary" }),
+      button(t("Start another game"), leaveGame, { icon: "plus" }),
     ),
   );
 }
@@ -80,14 +81,14 @@ function tools(signal) {
     (game) =>
       game && [
         game.paused
-          ? button("Go on", () => act("go-on"), { icon: "play", key: "P", class: "primary" })
-          : button("Pause", () => act("pause"), { icon: "pause", key: "P", disabled: !game.begun }),
+          ? button(t("Go on"), () => act("go-on"), { icon: "play", key: "P", class: "primary" })
+          : button(t("Pause"), () => act("pause"), { icon: "pause", key: "P", disabled: !game.begun }),
         stepButton("undo", game.undo),
         stepButton("redo", game.redo),
-        button("Calls", callsDialog, { icon: "list", key: "C" }),
-        state.viewer.kind === "table" && button("Phones", () => phonesDialog(), { icon: "phone" }),
+        button(t("Calls"), callsDialog, { icon: "list", key: "C" }),
+        state.viewer.kind === "table" && button(t("Phones"), () => phonesDialog(), { icon: "phone" }),
         state.viewer.kind === "table" && scoreboardLink(),
-        button("Stop", leaveDialog, { icon: "flag" }),
+        button(t("Stop"), leaveDialog, { icon: "flag" }),
       ],
   );
 }
@@ -101,23 +102,23 @@ function winners(signal) {
     (game) => {
       if (!game) return null;
       const { names, scores, winners } = game;
-      const who = winners.map((winner) => names[winner]).join(" and ");
-      const cheer = names.length === 1 ? `Well played, ${who}!` : `Victory for ${who}!`;
-      const headline = winners.length > 0 ? cheer : "The video ended before the game did";
+      const who = listed(winners.map((winner) => names[winner]));
+      const cheer = names.length === 1 ? t("Well played, {who}!", { who }) : t("Victory for {who}!", { who });
+      const headline = winners.length > 0 ? cheer : t("The video ended before the game did");
       const ranked = [...names.keys()].sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0));
       const line = (/** @type {number} */ player) =>
         h("li", {}, badge(player, names[player]), GAMES[game.game].points(scores[player] ?? 0));
       const crowned = (/** @type {number} */ winner) =>
         h("div", { class: "crowned" }, h("img", { src: "art/crown.svg", alt: "" }), animal(winner));
       const next = [
-        h("a", { class: "button primary big", href: `#new/${game.game}` }, icon("play"), "Play again"),
+        h("a", { class: "button primary big", href: `#new/${game.game}` }, icon("play"), t("Play again")),
         h(
           "div",
           { class: "row centred" },
-          game.ended ? button("Play on", () => act("reopen"), { icon: "undo" }) : stepButton("undo", game.undo),
+          game.ended ? button(t("Play on"), () => act("reopen"), { icon: "undo" }) : stepButton("undo", game.undo),
           game.redo && !game.ended && stepButton("redo", game.redo),
-          button("Calls", callsDialog, { icon: "list", key: "C" }),
-          h("a", { class: "button", href: "#new" }, icon("swap"), "Another game"),
+          button(t("Calls"), callsDialog, { icon: "list", key: "C" }),
+          h("a", { class: "button", href: "#new" }, icon("swap"), t("Another game")),
         ),
       ];
       return [

@@ -7,9 +7,10 @@ import { callRow, pictureAddress } from "../lib/calls.js";
 import { confirmFirst, finishAt } from "../lib/confirm.js";
 import { button, fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { animal, badge, minutes } from "../lib/players.js";
+import { animal, badge, listed, minutes } from "../lib/players.js";
 import { state } from "../lib/state.js";
 import { loadPicture } from "../lib/view.js";
+import { t } from "../lib/words.js";
 
 /** @typedef {import("../lib/state.js").Game & {seconds: number}} Reviewed */
 
@@ -47,8 +48,8 @@ async function showList(root) {
       h("img", { src: `art/${game.game}.svg`, alt: "" }),
       h("div", {}, h("h2", {}, GAMES[game.game].title), h("small", {}, date(game.started))),
       scoreLine(game),
-      !game.over && button("Play on", resume, { icon: "play" }),
-      h("a", { class: "button", href: `#review/${id}` }, icon("film"), "Review"),
+      !game.over && button(t("Play on"), resume, { icon: "play" }),
+      h("a", { class: "button", href: `#review/${id}` }, icon("film"), t("Review")),
       deleteButton(game, () => showList(root)),
     );
   });
@@ -56,10 +57,10 @@ async function showList(root) {
     "div",
     { class: "panel empty" },
     icon("film"),
-    h("p", {}, "Each game that you play will be kept here."),
+    h("p", {}, t("Each game that you play will be kept here.")),
   );
   const list = rows.length > 0 ? h("ul", { class: "stack plain" }, rows) : none;
-  fill(root, h("div", { class: "page" }, h("h1", {}, "Your games"), list));
+  fill(root, h("div", { class: "page" }, h("h1", {}, t("Your games")), list));
 }
 
 /**
@@ -83,12 +84,12 @@ function projector(address, signal) {
     // Only the newest wish is fetched, so dragging the slider queues nothing.
     for (let shown; shown !== wanted && !signal.aborted; ) {
       shown = wanted;
-      fill(frame, await loadPicture(shown, "The table at this moment"));
+      fill(frame, await loadPicture(shown, t("The table at this moment")));
     }
     isLoading = false;
     const why = game.filmed
-      ? "The video does not show this moment."
-      : "Only the calls have pictures. Use --record for more.";
+      ? t("The video does not show this moment.")
+      : t("Only the calls have pictures. Use --record for more.");
     fill(status, !frame.firstChild && [icon("film"), h("p", {}, why)]);
   };
   return { element: h("div", { class: "view" }, frame, status), show };
@@ -99,10 +100,10 @@ function projector(address, signal) {
  * @param {() => unknown} then
  */
 function deleteButton({ id, names }, then) {
-  const detail = `The scores, pictures and videos of ${names.join(" and ")} are deleted for good.`;
+  const detail = t("The scores, pictures and videos of {names} are deleted for good.", { names: listed(names) });
   const remove = () => post(`api/games/${encodeURIComponent(id)}/delete`).then(then);
-  const ask = () => confirmFirst("Delete this game?", detail, "Delete it", remove);
-  return state.viewer.kind === "table" && button("", ask, { icon: "trash", "aria-label": "Delete this game" });
+  const ask = () => confirmFirst(t("Delete this game?"), detail, t("Delete it"), remove);
+  return state.viewer.kind === "table" && button("", ask, { icon: "trash", "aria-label": t("Delete this game") });
 }
 
 /**
@@ -116,7 +117,7 @@ async function showGame(root, signal, address) {
   let time = 0;
   const [scores, marks, clock] = [h("div"), h("div", { class: "marks" }), h("b")];
   const [calls, screen] = [h("ol", { class: "calls" }), projector(address, signal)];
-  const range = { type: "range", min: 0, max: game.seconds, step: 0.1, "aria-label": "Time" };
+  const range = { type: "range", min: 0, max: game.seconds, step: 0.1, "aria-label": t("Time") };
   /** @type {HTMLInputElement} */
   const slider = h("input", { ...range, oninput: () => jump(Number(slider.value)) });
 
@@ -124,7 +125,7 @@ async function showGame(root, signal, address) {
   const jump = (to) => {
     time = Math.min(to ?? time, game.seconds);
     slider.value = String(time);
-    fill(clock, `${minutes(time)} of ${minutes(game.seconds)}`);
+    fill(clock, t("{now} of {whole}", { now: minutes(time), whole: minutes(game.seconds) }));
     for (const [index, call] of game.calls.entries()) calls.children[index].ariaCurrent = String(call.time === time);
     screen.show(game, time);
   };
@@ -135,7 +136,7 @@ async function showGame(root, signal, address) {
   };
   /** @param {import("../lib/state.js").Call} call */
   const mark = (call) => {
-    const label = `${game.names[call.player]} at ${minutes(call.time)}`;
+    const label = t("{name} at {time}", { name: game.names[call.player], time: minutes(call.time) });
     const element = button(animal(call.player), () => jump(call.time), { class: "quiet", "aria-label": label });
     Object.assign(element.style, { left: `${(100 * call.time) / game.seconds}%`, opacity: call.points ? 1 : 0.35 });
     return element;
@@ -153,21 +154,21 @@ async function showGame(root, signal, address) {
   const times = () => game.calls.map((call) => call.time);
   const addHere = () => {
     const at = time;
-    addCallDialog(`Who finished at ${minutes(at)}?`, game, [...game.names.keys()], (call) =>
+    addCallDialog(t("Who finished at {time}?", { time: minutes(at) }), game, [...game.names.keys()], (call) =>
       amend({ ...call, time: at }),
     );
   };
   const controls = h(
     "div",
     { class: "row" },
-    button("", () => jump(times().findLast((at) => at < time)), { icon: "back", "aria-label": "Previous call" }),
-    button("", () => jump(times().find((at) => at > time)), { icon: "next", "aria-label": "Next call" }),
+    button("", () => jump(times().findLast((at) => at < time)), { icon: "back", "aria-label": t("Previous call") }),
+    button("", () => jump(times().find((at) => at > time)), { icon: "next", "aria-label": t("Next call") }),
     clock,
-    button("Add a call here", addHere, { icon: "plus", class: "push" }),
+    button(t("Add a call here"), addHere, { icon: "plus", class: "push" }),
   );
   const timeline = h("div", { class: "timeline" }, marks, slider);
   const film = h("section", { class: "stack film" }, screen.element, timeline, controls);
-  const back = h("a", { class: "button quiet", href: "#review", "aria-label": "All games" }, icon("back"));
+  const back = h("a", { class: "button quiet", href: "#review", "aria-label": t("All games") }, icon("back"));
   const head = h(
     "div",
     { class: "row" },

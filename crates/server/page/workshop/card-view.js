@@ -1,6 +1,7 @@
 // A monument that can be turned around by dragging, by arrow keys or by buttons.
 
 import { button, fill, h, svg } from "../lib/dom.js";
+import { t } from "../lib/words.js";
 import { ballAround, bounds, cornersOf, frontLabel, paint, VIEW_BOX, viewpoint } from "./painter.js";
 
 const DEGREES_PER_PIXEL = 0.5;
@@ -28,8 +29,8 @@ export function orbit(draw) {
     /** @type {(from: PointerEvent, to: PointerEvent) => void} */
     drag: (from, to) =>
       turn((from.clientX - to.clientX) * DEGREES_PER_PIXEL, (to.clientY - from.clientY) * DEGREES_PER_PIXEL),
-    left: turner("Look from the left", "back", -DEGREES_PER_PRESS),
-    right: turner("Look from the right", "next", DEGREES_PER_PRESS),
+    left: turner(t("Look from the left"), "back", -DEGREES_PER_PRESS),
+    right: turner(t("Look from the right"), "next", DEGREES_PER_PRESS),
   };
 }
 
@@ -77,7 +78,7 @@ export function cardView(scene) {
     event.preventDefault();
     eye.turn(arrow[0] * DEGREES_PER_PRESS, (arrow[1] * DEGREES_PER_PRESS) / 2);
   };
-  const label = `${scene.description}. Arrow keys turn it.`;
+  const label = `${scene.description}. ${t("Arrow keys turn it.")}`;
   const picture = svg("svg", { viewBox: VIEW_BOX, role: "img", tabindex: 0, "aria-label": label, onkeydown });
   const draw = () => {
     const view = viewpoint(ball, eye.angles.around, eye.angles.up);

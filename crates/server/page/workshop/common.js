@@ -2,6 +2,7 @@
 
 import { button, h, svg } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { partWord, t } from "../lib/words.js";
 
 /**
  * @typedef {object} Part
@@ -31,7 +32,7 @@ export function api(route, query = {}) {
 export const address = (...steps) => ["#workshop", ...steps.map(encodeURIComponent)].join("/");
 
 /** @type {(count: number) => string} */
-export const cardCount = (count) => (count === 1 ? "1 card" : `${count} cards`);
+export const cardCount = (count) => (count === 1 ? t("1 card") : t("{count} cards", { count }));
 
 /**
  * A screen's title, after a link back.
@@ -40,7 +41,7 @@ export const cardCount = (count) => (count === 1 ? "1 card" : `${count} cards`);
  * @param {import("../lib/dom.js").Child[]} tools
  */
 export function heading(title, back, ...tools) {
-  const link = h("a", { class: "button quiet", href: back, "aria-label": "Back" }, icon("back"));
+  const link = h("a", { class: "button quiet", href: back, "aria-label": t("Back") }, icon("back"));
   return h("div", { class: "row heading" }, link, h("h1", {}, title), ...tools);
 }
 
@@ -68,7 +69,8 @@ export function goodNews(text) {
 
 /** @param {Part} part */
 export function partTitle({ name, colour, shape }) {
-  return name === colour ? `${colour} ${shape}` : `${colour} ${shape} (${name})`;
+  const title = t("{colour} {shape}", { colour: partWord(colour), shape: partWord(shape) });
+  return name === colour ? title : `${title} (${name})`;
 }
 
 const OUTLINES = {
@@ -90,8 +92,8 @@ export function partIcon({ shape, ink }) {
  */
 export function nextName(cards) {
   let number = cards.length + 1;
-  while (cards.some(({ name }) => name === `Card ${number}`)) number++;
-  return `Card ${number}`;
+  while (cards.some(({ name }) => name === t("Card {number}", { number }))) number++;
+  return t("Card {number}", { number });
 }
 
 /**
@@ -101,14 +103,14 @@ export function nextName(cards) {
  * @param {number} [had] The points that the card has now.
  */
 export function saveRow(name, save, had) {
-  const input = h("input", { value: name, maxlength: 100, "aria-label": "Card's name" });
+  const input = h("input", { value: name, maxlength: 100, "aria-label": t("Card's name") });
   /** @param {number} points */
   const saver = (points) =>
-    button(`${points} points`, () => save(input.value.trim(), points), {
+    button(t("{points} points", { points }), () => save(input.value.trim(), points), {
       class: had === undefined || had === points ? "primary" : "",
       key: points < 10 ? String(points) : undefined,
-      "aria-label": `Save for ${points} points`,
+      "aria-label": t("Save for {points} points", { points }),
     });
   const savers = [...new Set([3, 4, 5, had ?? 3])].map(saver);
-  return h("div", { class: "row save-row" }, h("b", {}, "Save as"), input, h("div", { class: "row" }, savers));
+  return h("div", { class: "row save-row" }, h("b", {}, t("Save as")), input, h("div", { class: "row" }, savers));
 }

@@ -4,6 +4,7 @@ import { get, post } from "../lib/api.js";
 import { finishAt, guardWork } from "../lib/confirm.js";
 import { button, fill, h } from "../lib/dom.js";
 import { fileButton } from "../lib/photos.js";
+import { partWord, t } from "../lib/words.js";
 import { Building } from "./building.js";
 import { ARROWS } from "./card-view.js";
 import { address, api, heading, nextName, partIcon, partTitle, saveRow, warning } from "./common.js";
@@ -27,7 +28,7 @@ export async function showEditor(root, deck, replaces) {
     await post(api("card"), { deck, name, points, pieces, replaces });
     finishAt(address("deck", deck));
   };
-  const title = replaces ? `Mend ${replaces}` : "Enter a card";
+  const title = replaces ? t("Mend {name}", { name: replaces }) : t("Enter a card");
   fill(
     root,
     heading(title, address("deck", deck)),
@@ -50,7 +51,7 @@ export function editor({ parts, pieces, name, points, picture, save }) {
   const building = new Building(draw);
   const stages = [stage(building, reach, "perspective"), stage(building, reach, "above")];
   const tray = parts.map((part) => trayButton(building, part));
-  const undo = button("Undo", () => building.undo(), { icon: "undo", key: "Z" });
+  const undo = button(t("Undo"), () => building.undo(), { icon: "undo", key: "Z" });
   const tools = toolbox(building);
   const status = h("div", { class: "status" });
 
@@ -73,7 +74,7 @@ export function editor({ parts, pieces, name, points, picture, save }) {
   /** @type {(name: string, points: number) => Promise<unknown>} */
   const saveAtRest = async (name, points) => save((await building.atRest()).pieces, name, points);
 
-  const partRow = h("div", { class: "row tray", role: "group", "aria-label": "Parts" }, tray, undo);
+  const partRow = h("div", { class: "row tray", role: "group", "aria-label": t("Parts") }, tray, undo);
   const controls = h("div", { class: "stack controls" }, status, partRow, tools, saveRow(name, saveAtRest, points));
   const views = h("div", { class: "stages" }, ...stages.map((view) => view.element));
   const element = h("div", { class: "editor", onkeydown }, printedCard(picture), views, controls);
@@ -85,8 +86,9 @@ export function editor({ parts, pieces, name, points, picture, save }) {
 
 /** @param {Building} building */
 function advice({ held, draft }) {
-  if (!draft.stands) return warning("This would fall over.");
-  const help = held.length === 0 ? "Press a part to add it, from the bottom up." : "Drag a part, or use the arrows.";
+  if (!draft.stands) return warning(t("This would fall over."));
+  const help =
+    held.length === 0 ? t("Press a part to add it, from the bottom up.") : t("Drag a part, or use the arrows.");
   return h("p", { class: "soft" }, h("b", {}, draft.scene.caption && `${draft.scene.caption}. `), help);
 }
 
@@ -101,7 +103,7 @@ function trayButton(building, part) {
     building.remember();
     building.add({ name: part.name, centre: [0, 0, 0], rotation: [0, 0, 0, 1] });
   };
-  return button([partIcon(part), part.name], press, { "aria-label": partTitle(part) });
+  return button([partIcon(part), partWord(part.name)], press, { "aria-label": partTitle(part) });
 }
 
 /** @param {Building} building */
@@ -115,23 +117,23 @@ function toolbox(building) {
     return button(label, press, { key });
   };
   const arrows = [
-    ["ArrowLeft", "←", "Move left"],
-    ["ArrowUp", "↑", "Move to the back"],
-    ["ArrowDown", "↓", "Move to the front"],
-    ["ArrowRight", "→", "Move right"],
+    ["ArrowLeft", "←", t("Move left")],
+    ["ArrowUp", "↑", t("Move to the back")],
+    ["ArrowDown", "↓", t("Move to the front")],
+    ["ArrowRight", "→", t("Move right")],
   ].map(([arrow, sign, label]) => button(sign, () => nudge(building, arrow), { "aria-label": label }));
   return h(
     "fieldset",
-    { class: "row toolbox", "aria-label": "The chosen part" },
-    tool("Tip sideways", "S", () => building.turn(1, 90)),
-    tool("Tip forward", "T", () => building.turn(0, 90)),
-    tool("Turn over", "O", () => building.turn(0, 180)),
-    tool("Rotate", "R", () => building.turn(2, 90)),
-    tool("Rotate a little", "E", () => building.turn(2, 15)),
-    tool("Lean", "L", () => building.turn(1, 15)),
-    tool("On top", "U", () => building.sendTo("top")),
-    tool("Underneath", "D", () => building.sendTo("bottom")),
-    tool("Put away", "X", () => building.remove()),
+    { class: "row toolbox", "aria-label": t("The chosen part") },
+    tool(t("Tip sideways"), "S", () => building.turn(1, 90)),
+    tool(t("Tip forward"), "T", () => building.turn(0, 90)),
+    tool(t("Turn over"), "O", () => building.turn(0, 180)),
+    tool(t("Rotate"), "R", () => building.turn(2, 90)),
+    tool(t("Rotate a little"), "E", () => building.turn(2, 15)),
+    tool(t("Lean"), "L", () => building.turn(1, 15)),
+    tool(t("On top"), "U", () => building.sendTo("top")),
+    tool(t("Underneath"), "D", () => building.sendTo("bottom")),
+    tool(t("Put away"), "X", () => building.remove()),
     h("div", { class: "row arrows" }, arrows),
   );
 }
@@ -141,17 +143,17 @@ function toolbox(building) {
  * @param {string} [picture]
  */
 function printedCard(picture) {
-  const photo = h("img", { class: "picture", src: picture, hidden: !picture, alt: "The photo to copy from" });
+  const photo = h("img", { class: "picture", src: picture, hidden: !picture, alt: t("The photo to copy from") });
   /** @param {File[]} files */
   const showPhoto = async ([file]) => {
     URL.revokeObjectURL(photo.src);
     photo.src = URL.createObjectURL(file);
     photo.hidden = true;
     await photo.decode().catch(() => {
-      throw new Error("This browser cannot show that photo. Choose a JPEG or a PNG.");
+      throw new Error(t("This browser cannot show that photo. Choose a JPEG or a PNG."));
     });
     photo.hidden = false;
   };
-  const chooser = fileButton("Photo of the card", showPhoto, { accept: "image/*", icon: "card" });
+  const chooser = fileButton(t("Photo of the card"), showPhoto, { accept: "image/*", icon: "card" });
   return h("div", { class: "stack centred printed" }, photo, chooser);
 }

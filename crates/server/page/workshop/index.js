@@ -5,6 +5,7 @@ import { button, dialog, fill, h } from "../lib/dom.js";
 import { field } from "../lib/forms.js";
 import { icon } from "../lib/icons.js";
 import { fileButton } from "../lib/photos.js";
+import { t } from "../lib/words.js";
 import { address, api, cardCount, linkButton, partIcon, partTitle, warning } from "./common.js";
 import { showDeck } from "./deck.js";
 import { showEditor } from "./editor.js";
@@ -24,7 +25,7 @@ export function show(root, signal, [screen, deck = "", card]) {
 /** @param {HTMLElement} root */
 async function showFrontPage(root) {
   const [parts, decks] = await Promise.all([get(api("parts")), get(api("decks"))]);
-  fill(root, h("h1", {}, "Ugg-Tect workshop"), h("div", { class: "columns" }, partsPanel(parts), decksPanel(decks)));
+  fill(root, h("h1", {}, t("Ugg-Tect workshop")), h("div", { class: "columns" }, partsPanel(parts), decksPanel(decks)));
 }
 
 /** @param {{parts: import("./common.js").Part[], measured: boolean, trouble: string | null}} inUse */
@@ -35,10 +36,11 @@ function partsPanel({ parts, measured, trouble }) {
   return h(
     "section",
     { class: "panel stack" },
-    h("h2", {}, "Your parts"),
-    !measured && warning(trouble ?? "These sizes are a guess. Measure your parts once, and the referee sees better."),
+    h("h2", {}, t("Your parts")),
+    !measured &&
+      warning(trouble ?? t("These sizes are a guess. Measure your parts once, and the referee sees better.")),
     h("ul", { class: "part-list" }, rows),
-    linkButton("Measure the parts", "ruler", { href: address("parts"), class: measured ? "" : "primary" }),
+    linkButton(t("Measure the parts"), "ruler", { href: address("parts"), class: measured ? "" : "primary" }),
   );
 }
 
@@ -56,13 +58,16 @@ function decksPanel(decks) {
   return h(
     "section",
     { class: "panel stack" },
-    h("h2", {}, "Your decks"),
-    entry("", "Made for your parts", "ready to play"),
-    decks.map(({ name, count }) => entry(name, name, count === null ? "needs a look" : cardCount(count))),
-    h("h3", {}, "Add a deck"),
-    button("Teach the cards from your box", () => askForName("Our box", false), { icon: "camera", class: "primary" }),
-    button("Invent 24 new cards", () => askForName("New monuments", true), { icon: "bulb" }),
-    fileButton("Open a friend's deck", open, { accept: "" }),
+    h("h2", {}, t("Your decks")),
+    entry("", t("Made for your parts"), t("ready to play")),
+    decks.map(({ name, count }) => entry(name, name, count === null ? t("needs a look") : cardCount(count))),
+    h("h3", {}, t("Add a deck")),
+    button(t("Teach the cards from your box"), () => askForName(t("Our box"), false), {
+      icon: "camera",
+      class: "primary",
+    }),
+    button(t("Invent 24 new cards"), () => askForName(t("New monuments"), true), { icon: "bulb" }),
+    fileButton(t("Open a friend's deck"), open, { accept: "" }),
   );
 }
 
@@ -75,12 +80,14 @@ function askForName(suggestion, invent) {
   const create = async () => {
     location.hash = address("deck", await post(api("deck"), { name: name.value, invent }));
   };
-  const go = button("Make the deck", create, { class: "primary" });
+  const go = button(t("Make the deck"), create, { class: "primary" });
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
     go.click();
   };
-  dialog("A new deck", h("form", { class: "stack", onsubmit }, field("Its name", name), go)).classList.add("narrow");
+  dialog(t("A new deck"), h("form", { class: "stack", onsubmit }, field(t("Its name"), name), go)).classList.add(
+    "narrow",
+  );
   name.select();
 }

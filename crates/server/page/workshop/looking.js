@@ -4,6 +4,7 @@ import { button, h } from "../lib/dom.js";
 import { fileButton, snapshot } from "../lib/photos.js";
 import { bind } from "../lib/state.js";
 import { liveView } from "../lib/view.js";
+import { t } from "../lib/words.js";
 
 /** @typedef {{file: File, fromCamera: boolean}} Photo */
 
@@ -17,7 +18,7 @@ export function photoSource(signal, label, use) {
   const view = liveView(signal);
   const take = async () => use({ file: await snapshot(), fromCamera: true });
   const shutter = button(label, take, { icon: "camera", class: "primary", key: "Space" });
-  const chooser = fileButton("Take or choose a photo", ([file]) => use({ file, fromCamera: false }));
+  const chooser = fileButton(t("Take or choose a photo"), ([file]) => use({ file, fromCamera: false }));
   return bind(
     h("div", { class: "stack" }),
     signal,

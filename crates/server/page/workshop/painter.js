@@ -1,6 +1,7 @@
 // Paints a monument as SVG, from back to front. The program's `drawing/scene.rs` makes the scene.
 
 import { svg } from "../lib/dom.js";
+import { t } from "../lib/words.js";
 
 /** @typedef {number[]} Vector */
 /** @typedef {{corners: Vector[], normal: Vector, colour: number[], round: boolean, stripes: Vector[][]}} Face */
@@ -140,5 +141,5 @@ export function paint(scene, view, selected) {
  */
 export function frontLabel(view, y) {
   const [left, top] = view.project([0, y, 0]);
-  return svg("text", { x: left, y: top, class: "front" }, "front");
+  return svg("text", { x: left, y: top, class: "front" }, t("front"));
 }

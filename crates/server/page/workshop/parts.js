@@ -5,6 +5,7 @@ import { confirmFirst, finishAt, guardWork } from "../lib/confirm.js";
 import { button, fill, h } from "../lib/dom.js";
 import { field, select } from "../lib/forms.js";
 import { state } from "../lib/state.js";
+import { partWord, t } from "../lib/words.js";
 import { address, api, goodNews, heading, linkButton, partIcon, partTitle, warning } from "./common.js";
 import { photoForm, photoSource } from "./looking.js";
 
@@ -12,12 +13,12 @@ import { photoForm, photoSource } from "./looking.js";
 
 /** @type {Record<Part["shape"], Record<string, number[]>>} What a ruler measures, and the axes that it sets. */
 const MEASURES = {
-  slab: { Length: [0], Width: [1], Thickness: [2] },
-  column: { Length: [2], Width: [0], Depth: [1] },
-  cylinder: { Length: [2], Diameter: [0, 1] },
-  triangle: { Base: [0], Height: [2], Thickness: [1] },
+  slab: { [t("Length")]: [0], [t("Width")]: [1], [t("Thickness")]: [2] },
+  column: { [t("Length")]: [2], [t("Width")]: [0], [t("Depth")]: [1] },
+  cylinder: { [t("Length")]: [2], [t("Diameter")]: [0, 1] },
+  triangle: { [t("Base")]: [0], [t("Height")]: [2], [t("Thickness")]: [1] },
 };
-const CARDS_NEED_IT = "Once you save, a deck whose cards use it cannot be played until it is added again.";
+const CARDS_NEED_IT = t("Once you save, a deck whose cards use it cannot be played until it is added again.");
 const COLOURS = ["red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "white", "grey", "black"];
 
 /** @type {(millimetres: number) => number} */
@@ -45,7 +46,7 @@ export async function showParts(root, signal) {
   const showRows = (next) => {
     parts = next;
     const drop = (/** @type {Part} */ part) =>
-      confirmFirst(`Remove the ${partTitle(part)}?`, CARDS_NEED_IT, "Remove it", () =>
+      confirmFirst(t("Remove the {part}?", { part: partTitle(part) }), CARDS_NEED_IT, t("Remove it"), () =>
         showRows(parts.filter((other) => other !== part)),
       );
     const isOwnSet = others.open && parts.length > 1;
@@ -65,8 +66,12 @@ export async function showParts(root, signal) {
     fill(
       outcome,
       unseen
-        ? warning(`Not found, so left as they were: ${unseen}. Lay them further apart and try again, or use a ruler.`)
-        : goodNews("All parts are measured. Look the sizes over, and save them."),
+        ? warning(
+            t("Not found, so left as they were: {unseen}. Lay them further apart and try again, or use a ruler.", {
+              unseen,
+            }),
+          )
+        : goodNews(t("All parts are measured. Look the sizes over, and save them.")),
     );
   };
   /** @param {Event} event */
@@ -76,44 +81,44 @@ export async function showParts(root, signal) {
     finishAt(address());
   };
   const reset = () =>
-    confirmFirst("Back to the box's parts?", "Your own parts and sizes leave this form.", "Go back", () =>
+    confirmFirst(t("Back to the box's parts?"), t("Your own parts and sizes leave this form."), t("Go back"), () =>
       showRows(structuredClone(inUse.box_parts)),
     );
   const others = h(
     "details",
     { ontoggle: () => showRows(parts) },
-    h("summary", {}, "Play with other blocks"),
+    h("summary", {}, t("Play with other blocks")),
     h(
       "div",
       { class: "row" },
       partAdder((shape, colour) => showRows([...parts, newPart(parts, shape, colour)])),
-      button("Back to the box's parts", reset, { icon: "undo" }),
+      button(t("Back to the box's parts"), reset, { icon: "undo" }),
     ),
   );
   showRows(parts);
 
-  const needsSheet = "The camera must know the table first. Or lay the printed calibration sheet beside the parts.";
+  const needsSheet = t("The camera must know the table first. Or lay the printed calibration sheet beside the parts.");
   const byCamera = h(
     "section",
     { class: "panel stack" },
-    h("h2", {}, "With the camera"),
-    h("p", {}, "Lay the parts on the table, a hand's width apart. Point the camera down at them at a slant."),
+    h("h2", {}, t("With the camera")),
+    h("p", {}, t("Lay the parts on the table, a hand's width apart. Point the camera down at them at a slant.")),
     state.camera.size &&
       !state.camera.calibrated &&
-      warning(needsSheet, linkButton("Calibrate", "camera", { href: "#camera" })),
-    photoSource(signal, "Measure", measure),
-    h("small", {}, "A phone photo must also show the calibration sheet, which gives the scale."),
+      warning(needsSheet, linkButton(t("Calibrate"), "camera", { href: "#camera" })),
+    photoSource(signal, t("Measure"), measure),
+    h("small", {}, t("A phone photo must also show the calibration sheet, which gives the scale.")),
     outcome,
   );
   const byRuler = h(
     "form",
     { class: "panel stack", onsubmit: save },
-    h("h2", {}, "With a ruler, in millimetres"),
+    h("h2", {}, t("With a ruler, in millimetres")),
     rows,
     others,
-    h("button", { class: "primary" }, "Save the parts"),
+    h("button", { class: "primary" }, t("Save the parts")),
   );
-  fill(root, heading("Measure the parts", address()), h("div", { class: "columns" }, byCamera, byRuler));
+  fill(root, heading(t("Measure the parts"), address()), h("div", { class: "columns" }, byCamera, byRuler));
 }
 
 /**
@@ -138,7 +143,8 @@ function partRow(part, remove) {
       {},
       partIcon(part),
       title,
-      remove && button("", remove, { icon: "trash", class: "quiet", "aria-label": `Remove ${title}` }),
+      remove &&
+        button("", remove, { icon: "trash", class: "quiet", "aria-label": t("Remove {name}", { name: title }) }),
     ),
     fields,
   );
@@ -148,13 +154,13 @@ function partRow(part, remove) {
 function partAdder(add) {
   const [colour, shape] = [COLOURS, Object.keys(MEASURES)].map((words) =>
     select(
-      words.map((word) => [word, word]),
+      words.map((word) => [word, partWord(word)]),
       undefined,
     ),
   );
-  [colour.ariaLabel, shape.ariaLabel] = ["Colour", "Shape"];
+  [colour.ariaLabel, shape.ariaLabel] = [t("Colour"), t("Shape")];
   const press = () => add(/** @type {Part["shape"]} */ (shape.value), colour.value);
-  return [colour, shape, button("Add", press, { icon: "plus" })];
+  return [colour, shape, button(t("Add"), press, { icon: "plus" })];
 }
 
 /**

@@ -1,6 +1,7 @@
 // The editor's table, in perspective or from above. Parts are dragged on it.
 
 import { fill, h, svg } from "../lib/dom.js";
+import { t } from "../lib/words.js";
 import { ARROWS, onDrag, orbit } from "./card-view.js";
 import {
   ballAround,
@@ -132,10 +133,10 @@ export function stage(building, reach, kind) {
     draw();
   };
 
-  const label = isPlan ? "The monument from above" : "The monument in perspective";
+  const label = isPlan ? t("The monument from above") : t("The monument in perspective");
   const picture = svg("svg", { viewBox: VIEW_BOX, role: "img", tabindex: 0, "aria-label": label });
   onDrag(picture, startDrag, endDrag);
-  const caption = isPlan ? ["From above"] : [eye.left, "Turn", eye.right];
+  const caption = isPlan ? [t("From above")] : [eye.left, t("Turn"), eye.right];
   return { element: h("figure", { class: "monument stage" }, picture, h("figcaption", {}, caption)), draw };
 }
 

@@ -3,6 +3,7 @@
 import { get, post } from "../lib/api.js";
 import { confirmLeaving, guardWork, releaseWork } from "../lib/confirm.js";
 import { button, fill, h } from "../lib/dom.js";
+import { t } from "../lib/words.js";
 import { cardView } from "./card-view.js";
 import { address, api, cardCount, goodNews, heading, nextName, saveRow, warning } from "./common.js";
 import { editor } from "./editor.js";
@@ -32,9 +33,9 @@ export async function showTeaching(root, signal, deck) {
     releaseWork();
     fill(progress, cardCount(cards.length));
     const steps = [
-      "Build a card's monument, and put the spare parts aside.",
-      "Take your hands away, and take its picture.",
-      "Check it, and press the card's points.",
+      t("Build a card's monument, and put the spare parts aside."),
+      t("Take your hands away, and take its picture."),
+      t("Check it, and press the card's points."),
     ];
     fill(
       result,
@@ -46,19 +47,23 @@ export async function showTeaching(root, signal, deck) {
         steps.map((step) => h("li", {}, step)),
       ),
     );
-    fill(root, heading(`Teach ${deck}`, address("deck", deck), progress), columns);
+    fill(root, heading(t("Teach {deck}", { deck }), address("deck", deck), progress), columns);
   };
   /** @type {(pieces: import("./common.js").Piece[], name: string, points: number) => Promise<void>} */
   const save = async (pieces, name, points) => {
     await post(api("card"), { deck, name, points, pieces });
     cards.push({ name });
-    waitForNext(goodNews(`${name} is saved, for ${points} points.`));
+    waitForNext(goodNews(t("{name} is saved, for {points} points.", { name, points })));
   };
   /** @param {Taught} taught */
   const mend = ({ pieces, picture }) => {
-    const cancel = button("Cancel", () => confirmLeaving(() => waitForNext()), { icon: "cross" });
+    const cancel = button(t("Cancel"), () => confirmLeaving(() => waitForNext()), { icon: "cross" });
     const name = nextName(cards);
-    fill(root, heading(`Mend ${name}`, address("deck", deck), cancel), editor({ parts, pieces, name, picture, save }));
+    fill(
+      root,
+      heading(t("Mend {name}", { name }), address("deck", deck), cancel),
+      editor({ parts, pieces, name, picture, save }),
+    );
   };
   /** @param {import("./looking.js").Photo} photo */
   const look = async (photo) => {
@@ -72,32 +77,32 @@ export async function showTeaching(root, signal, deck) {
     views = taught.advice ? photos : [];
     const askForView = () => {
       views = photos;
-      another.replaceWith(warning("Turn the monument or move the phone, and take one more picture."));
+      another.replaceWith(warning(t("Turn the monument or move the phone, and take one more picture.")));
     };
-    const another = button("Add a view", askForView, { icon: "plus" });
+    const another = button(t("Add a view"), askForView, { icon: "plus" });
     fill(
       result,
-      h("h2", {}, "Is this the card?"),
-      taught.advice && warning(`One more picture is needed, because ${taught.advice}.`),
-      taught.twin && warning(`This looks like ${taught.twin}, which the deck has already.`),
-      !taught.stands && warning("As it was seen, this would fall over. Check it with care."),
+      h("h2", {}, t("Is this the card?")),
+      taught.advice && warning(t("One more picture is needed, because {advice}.", { advice: taught.advice })),
+      taught.twin && warning(t("This looks like {name}, which the deck has already.", { name: taught.twin })),
+      !taught.stands && warning(t("As it was seen, this would fall over. Check it with care.")),
       h(
         "div",
         { class: "taught" },
         cardView(taught.scene),
-        h("img", { class: "picture", src: taught.picture, alt: "The parts as they were found" }),
+        h("img", { class: "picture", src: taught.picture, alt: t("The parts as they were found") }),
       ),
       saveRow(nextName(cards), (name, points) => save(taught.pieces, name, points)),
       h(
         "div",
         { class: "row" },
-        button("Mend", () => mend(taught), { icon: "pencil" }),
+        button(t("Mend"), () => mend(taught), { icon: "pencil" }),
         !taught.advice && another,
-        button("Start again", () => waitForNext(), { icon: "undo" }),
+        button(t("Start again"), () => waitForNext(), { icon: "undo" }),
       ),
     );
     result.scrollIntoView({ block: "nearest" });
   };
-  const columns = h("div", { class: "columns" }, photoSource(signal, "Look", look), result);
+  const columns = h("div", { class: "columns" }, photoSource(signal, t("Look"), look), result);
   waitForNext();
 }

@@ -96,7 +96,7 @@ impl Gate {
             Some(key) => self.keys.as_ref().and_then(|keys| keys.viewer(key)),
             None => peer.to_canonical().is_loopback().then_some(Viewer::Table),
         };
-        let viewer = viewer.ok_or_else(|| Problem::forbidden("Scan the QR code on the referee's screen."))?;
+        let viewer = viewer.ok_or(Objection::NoKey)?;
         let other_origin =
             text(header::ORIGIN.as_str()).is_some_and(|origin| origin.strip_prefix("http://") != Some(host));
         // Another site may link to a page, but pictures that it embeds carry no Origin and must be refused too.

@@ -9,6 +9,7 @@ use axum::extract::{ConnectInfo, Request, State};
 use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
+use tableref_engine::words::{Language, Objection};
 
 use super::{Answer, Gate, Problem};
 
@@ -23,7 +24,7 @@ const HEADERS: [(&str, &str); 5] = [
     ("x-content-type-options", "nosniff"),
     ("referrer-policy", "same-origin"),
     ("cache-control", "no-store"),
-    ("vary", "origin"),
+    ("vary", "origin, accept-language"),
 ];
 /// For an origin that was allowed by name.
 const SHARING_HEADERS: [(&str, &str); 4] = [
@@ -36,12 +37,15 @@ const SHARING_HEADERS: [(&str, &str); 4] = [
 pub async fn guard(
     State(gate): State<Arc<Gate>>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
-    request: Request,
+    mut request: Request,
     next: Next,
 ) -> Response {
+    let accepted = request.headers().get(header::ACCEPT_LANGUAGE).and_then(|it| it.to_str().ok());
+    let language = Language::accepted(accepted.unwrap_or_default());
+    request.extensions_mut().insert(language);
     let path = request.uri().path();
     let (sharing, ancestors) = (gate.shared_with(path, request.headers()).cloned(), gate.frame_ancestors(path));
-    let mut response = pass_on(&gate, peer, request, next).await.into_response();
+    let mut response = pass_on(&gate, peer, request, next).await.unwrap_or_else(|problem| problem.told_in(language));
     let headers = response.headers_mut();
     if let Ok(policy) = HeaderValue::from_str(&format!("{POLICY} {ancestors}")) {
         headers.entry(header::CONTENT_SECURITY_POLICY).or_insert(policy);
@@ -72,16 +76,18 @@ async fn pass_on(gate: &Gate, peer: SocketAddr, request: Request, next: Next) ->
 
 async fn whole(body: Body) -> Answer<Body> {
     let bytes =
-        tokio::time::timeout(BODY_PATIENCE, to_bytes(body, MAX_BODY_BYTES)).await.map_err(|_| Problem::too_slow())?;
+        tokio::time::timeout(BODY_PATIENCE, to_bytes(body, MAX_BODY_BYTES)).await.map_err(|_| Objection::TooSlow)?;
     let refusal = |_| Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "The request is over 1 MB, or was cut short.");
     Ok(bytes.map_err(refusal)?.into())
 }
 
 /// The router's and the extractors' own refusals are plain text, or empty.
-async fn with_reason(response: Response) -> Answer<Response> {
+async fn with_reason(mut response: Response) -> Answer<Response> {
+    if let Some(problem) = response.extensions_mut().remove() {
+        return Err(problem);
+    }
     let status = response.status();
-    let is_json = response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind == "application/json");
-    if is_json || !(status.is_client_error() || status.is_server_error()) {
+    if !(status.is_client_error() || status.is_server_error()) {
         return Ok(response);
     }
     let allowed = response

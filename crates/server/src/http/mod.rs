@@ -14,16 +14,25 @@ use std::sync::Arc;
 pub use access::{Gate, KEY_PREFIX, Keys, Origin};
 use anyhow::Result;
 pub use assets::serve as serve_asset;
+use axum::Json;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use base64::prelude::{BASE64_STANDARD, Engine};
 pub use connections::accept;
 pub use guard::guard;
 pub use problem::{Answer, Problem};
+use serde::Serialize;
+use serde_json::{Value, json};
+use tableref_engine::words::Language;
 pub use upload::Upload;
 pub use work::{blocking, heavy};
 
 pub type SharedTable = Arc<tableref_engine::live::Table>;
+
+/// The answer for JSON that has words in it.
+pub fn worded(language: Language, answer: impl Serialize) -> Json<Value> {
+    Json(language.choose(json!(answer)))
+}
 
 /// The answer for a JPEG picture.
 pub fn jpeg(bytes: Vec<u8>) -> Response {

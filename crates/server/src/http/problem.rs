@@ -1,22 +1,23 @@
 //! A refused request: a status, and words that the page shows as they are.
 
-use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use serde_json::json;
-use tableref_engine::words::Objection;
+use tableref_engine::words::{Language, Objection, Text, Worded};
 
 pub type Answer<T> = Result<T, Problem>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Problem {
     status: StatusCode,
-    message: String,
+    message: Text,
 }
 
 impl Problem {
-    pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
-        Self { status, message: message.into() }
+    /// For what only a program can get wrong, and so is told in English.
+    pub fn new(status: StatusCode, message: impl ToString) -> Self {
+        Self { status, message: Text::same(message) }
     }
 
     pub fn forbidden(message: &str) -> Self {
@@ -27,12 +28,8 @@ impl Problem {
         Self::new(StatusCode::NOT_FOUND, message)
     }
 
-    pub fn too_slow() -> Self {
-        Self::new(StatusCode::REQUEST_TIMEOUT, "The request took too long to arrive. Try again.")
-    }
-
-    pub fn busy() -> Self {
-        Self::new(StatusCode::TOO_MANY_REQUESTS, "The referee is busy. Try again in a moment.")
+    pub fn told_in(&self, language: Language) -> Response {
+        (self.status, Json(json!({ "error": self.message.of(language) }))).into_response()
     }
 }
 
@@ -41,17 +38,22 @@ impl<Error: Into<anyhow::Error>> From<Error> for Problem {
     fn from(error: Error) -> Self {
         let error = error.into();
         let status = match error.downcast_ref() {
-            Some(Objection::NotForThisLink | Objection::Secret) => StatusCode::FORBIDDEN,
+            Some(Objection::NotForThisLink | Objection::OnlyAtTheTable | Objection::NoKey | Objection::Secret) => {
+                StatusCode::FORBIDDEN
+            }
             Some(Objection::NoSuchGame) => StatusCode::NOT_FOUND,
+            Some(Objection::TooSlow) => StatusCode::REQUEST_TIMEOUT,
+            Some(Objection::Busy) => StatusCode::TOO_MANY_REQUESTS,
             Some(Objection::Failed) => StatusCode::INTERNAL_SERVER_ERROR,
             _ => StatusCode::BAD_REQUEST,
         };
-        Self::new(status, format!("{error:#}"))
+        Self { status, message: error.words() }
     }
 }
 
+/// The guard knows the language, and gives it its body.
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        (self.status, Json(json!({ "error": self.message }))).into_response()
+        (self.status, Extension(self)).into_response()
     }
 }

@@ -7,6 +7,7 @@ use axum::extract::multipart::MultipartError;
 use axum::extract::{DefaultBodyLimit, FromRequest, Multipart, Request};
 use axum::http::StatusCode;
 use tableref_engine::files;
+use tableref_engine::words::Objection;
 use tableref_vision::Image;
 use tableref_vision::source::decode_photo;
 use tokio::sync::{Semaphore, SemaphorePermit};
@@ -65,7 +66,7 @@ impl Upload {
     pub fn colour_photos(&self, name: &str) -> Result<Vec<Image>> {
         let photos = self.photos(name)?;
         ensure!(!photos.is_empty(), "Send a picture in the field `{name}`.");
-        ensure!(!photos.iter().any(Image::is_grey), "A photo is grey, and colour is needed to tell the parts apart.");
+        ensure!(!photos.iter().any(Image::is_grey), Objection::GreyPhoto);
         Ok(photos)
     }
 
@@ -95,7 +96,7 @@ impl<State: Send + Sync> FromRequest<State> for Upload {
         DefaultBodyLimit::max(MAX_MEGABYTES << 20).apply(&mut request);
         let form = Multipart::from_request(request, state).await;
         let form = form.map_err(|_| Problem::new(StatusCode::BAD_REQUEST, "Send this as multipart/form-data."))?;
-        tokio::time::timeout(PATIENCE, read_fields(form)).await.map_err(|_| Problem::too_slow())?
+        tokio::time::timeout(PATIENCE, read_fields(form)).await.map_err(|_| Objection::TooSlow)?
     }
 }
 
@@ -108,7 +109,7 @@ async fn read_fields(mut form: Multipart) -> Answer<Upload> {
         let name = field.name().unwrap_or_default().to_owned();
         let (origin, mut bytes) = (field.file_name().unwrap_or(&name).to_owned(), Vec::new());
         while let Some(chunk) = promptly(field.chunk()).await? {
-            upload.held.push(HELD.try_acquire_many(chunk.len() as u32).map_err(|_| Problem::busy())?);
+            upload.held.push(HELD.try_acquire_many(chunk.len() as u32).map_err(|_| Objection::Busy)?);
             bytes.extend_from_slice(&chunk);
         }
         upload.fields.push(Field { name, origin, bytes });
@@ -117,7 +118,7 @@ async fn read_fields(mut form: Multipart) -> Answer<Upload> {
 }
 
 async fn promptly<T>(next: impl Future<Output = Result<T, MultipartError>>) -> Answer<T> {
-    tokio::time::timeout(SILENCE, next).await.map_err(|_| Problem::too_slow())?.map_err(refuse)
+    tokio::time::timeout(SILENCE, next).await.map_err(|_| Objection::TooSlow)?.map_err(refuse)
 }
 
 fn refuse(error: MultipartError) -> Problem {

@@ -4,14 +4,15 @@ use anyhow::Result;
 use axum::Json;
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
+use serde_json::Value;
 use tableref_engine::Report;
 use tableref_vision::Image;
 
 use super::{data_url, jpeg};
 
-/// The command line's JSON with `text` and `picture` added, or the picture alone if that is what was asked for. The
+/// The command line's JSON with `text`, `findings` and `picture` added, or the picture alone if that is what was asked for. The
 /// picture has the verdict written on it, so that it can be shared as it is.
-pub fn answer(request: &HeaderMap, report: Report, drawn: &Image) -> Result<Response> {
+pub fn answer(request: &HeaderMap, report: Report, findings: Json<Value>, drawn: &Image) -> Result<Response> {
     let Report { words, mut json, .. } = report;
     let picture = drawn.with_footer(&words)?;
     if request.get(header::ACCEPT).is_some_and(|accept| accept.as_bytes().starts_with(b"image/")) {
@@ -19,6 +20,7 @@ pub fn answer(request: &HeaderMap, report: Report, drawn: &Image) -> Result<Resp
         return Ok(([("tableref-verdict", verdict)], jpeg(picture.encode("jpg")?)).into_response());
     }
     json["text"] = words.into();
+    json["findings"] = findings.0;
     json["picture"] = data_url(&picture)?.into();
     Ok(Json(json).into_response())
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use tableref_engine::words::Objection;
 use tokio::sync::Semaphore;
 
-use super::{Answer, Problem};
+use super::Answer;
 
 /// One heavy job runs at a time, which leaves a core to the camera.
 static RUNNING: Semaphore = Semaphore::const_new(1);
@@ -18,7 +18,7 @@ pub async fn blocking<T: Send + 'static>(job: impl FnOnce() -> Result<T> + Send 
 
 /// Runs a job that works on pictures, or searches.
 pub async fn heavy<T: Send + 'static>(job: impl FnOnce() -> Result<T> + Send + 'static) -> Answer<T> {
-    let admitted = ADMITTED.try_acquire().map_err(|_| Problem::busy())?;
+    let admitted = ADMITTED.try_acquire().map_err(|_| Objection::Busy)?;
     let running = RUNNING.acquire().await?;
     // The permits go with the job, which runs on even if its request is dropped.
     blocking(move || {

@@ -1,6 +1,5 @@
 //! Routes for the camera: its picture, choosing it, the mirror switch and calibration.
 
-use anyhow::Context;
 use axum::extract::{Query, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
@@ -10,10 +9,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tableref_engine::Viewer;
 use tableref_engine::live::{Source, webcam_names};
+use tableref_engine::words::{Language, Objection, Worded};
 use tableref_vision::Stages;
 use tableref_vision::calibration::{Obstacle, Paper, from_sheet, sheet_pdf};
 
-use crate::http::{Answer, Problem, SharedTable, blocking, heavy, jpeg};
+use crate::http::{Answer, SharedTable, blocking, heavy, jpeg, worded};
 
 /// Pixels. Sharp enough on a laptop, and quick to encode.
 const VIEW_WIDTH: usize = 960;
@@ -52,12 +52,11 @@ async fn change(
 ) -> Answer<()> {
     // A phone must not point the referee at another camera in the house.
     if change.source.is_some() && viewer != Viewer::Table {
-        return Err(Problem::forbidden("The camera is chosen on the referee's own screen."));
+        return Err(Objection::OnlyAtTheTable.into());
     }
     blocking(move || {
         if let Some(name) = change.source {
-            let unknown = "That is no camera. A stream's address starts with http:// or rtsp://.";
-            table.choose_source(Source::camera(&name).context(unknown)?)?;
+            table.choose_source(Source::camera(&name).ok_or(Objection::NoSuchCamera)?)?;
         }
         change.mirrored.map_or(Ok(()), |mirrored| table.set_mirrored(mirrored))?;
         table.remember_source();
@@ -77,22 +76,18 @@ async fn sheet(Query(Sheet { paper }): Query<Sheet>) -> Answer<Response> {
     blocking(move || Ok(([(header::CONTENT_TYPE, "application/pdf")], sheet_pdf(paper)).into_response())).await
 }
 
-async fn calibrate(State(table): State<SharedTable>) -> Answer<Json<Value>> {
+async fn calibrate(State(table): State<SharedTable>, Extension(language): Extension<Language>) -> Answer<Json<Value>> {
     heavy(move || {
-        let calibration = match from_sheet(&*table.picture()?, &Stages::default())? {
-            Ok(calibration) => calibration,
+        let answer = match from_sheet(&*table.picture()?, &Stages::default())? {
+            Ok(calibration) => {
+                table.set_calibration(Some(calibration.camera))?;
+                json!({ "done": true, "mirrored": false, "text": calibration.words() })
+            }
             Err(obstacle) => {
-                let mirrored = obstacle == Obstacle::Mirrored;
-                return Ok(Json(json!({ "done": false, "mirrored": mirrored, "texts": [obstacle.to_string()] })));
+                json!({ "done": false, "mirrored": obstacle == Obstacle::Mirrored, "text": obstacle.words() })
             }
         };
-        table.set_calibration(Some(calibration.camera))?;
-        let (height, angle) = calibration.height_and_angle().unwrap_or_default();
-        let (height, error) = (height / 10.0, calibration.error);
-        let done =
-            format!("Done. The camera is {height:.0} cm up, at {angle:.0} degrees. The error is {error:.1} pixels.");
-        let texts: Vec<_> = [done].into_iter().chain(calibration.advice.iter().map(ToString::to_string)).collect();
-        Ok(Json(json!({ "done": true, "mirrored": false, "texts": texts })))
+        Ok(worded(language, answer))
     })
     .await
 }

@@ -10,8 +10,9 @@ use qrcode::render::unicode::Dense1x2;
 use qrcode::{Color, QrCode};
 use serde_json::{Value, json};
 use tableref_engine::Viewer;
+use tableref_engine::words::Objection;
 
-use crate::http::{Answer, Gate, KEY_PREFIX, Problem, SharedTable, blocking};
+use crate::http::{Answer, Gate, KEY_PREFIX, SharedTable, blocking};
 
 fn link(gate: &Gate, address: Ipv4Addr, key: &str) -> String {
     format!("http://{address}:{}{KEY_PREFIX}{key}/", gate.port)
@@ -49,7 +50,7 @@ async fn list(
     Extension(viewer): Extension<Viewer>,
 ) -> Answer<Json<Value>> {
     if viewer != Viewer::Table {
-        return Err(Problem::forbidden("The QR codes are shown only on the referee's own screen."));
+        return Err(Objection::OnlyAtTheTable.into());
     }
     let Some(keys) = &gate.keys else { return Ok(Json(json!([]))) };
     let holders =

@@ -8,9 +8,10 @@ use axum::{Extension, Json, Router};
 use serde::Deserialize;
 use serde_json::Value;
 use tableref_engine::live::{Archive, Summary, Table};
+use tableref_engine::words::{Language, Objection};
 use tableref_engine::{Viewer, is_plain_name};
 
-use crate::http::{Answer, Problem, SharedTable, blocking, heavy, jpeg};
+use crate::http::{Answer, SharedTable, blocking, heavy, jpeg, worded};
 
 /// Pixels.
 const FRAME_WIDTH: usize = 1280;
@@ -29,27 +30,30 @@ async fn list(State(table): State<SharedTable>) -> Answer<Json<Vec<Summary>>> {
     blocking(move || Ok(Json(Archive(&table).summaries()))).await
 }
 
-fn review(table: &Table, id: &str, viewer: Viewer) -> Result<Json<Value>> {
+fn review(table: &Table, id: &str, viewer: Viewer, language: Language) -> Result<Json<Value>> {
     let (mut view, seconds) = Archive(table).inspect(id, move |play| (play.view(viewer), play.journal().now()))?;
     view["seconds"] = seconds.into();
-    Ok(Json(view))
+    Ok(worded(language, view))
 }
 
 async fn show(
     State(table): State<SharedTable>,
     Extension(viewer): Extension<Viewer>,
+    Extension(language): Extension<Language>,
     Path(id): Path<String>,
 ) -> Answer<Json<Value>> {
-    blocking(move || review(&table, &id, viewer)).await
+    blocking(move || review(&table, &id, viewer, language)).await
 }
 
 async fn amend(
     State(table): State<SharedTable>,
     Extension(viewer): Extension<Viewer>,
+    Extension(language): Extension<Language>,
     Path(id): Path<String>,
     Json(action): Json<Value>,
 ) -> Answer<Json<Value>> {
-    blocking(move || Archive(&table).amend(&id, action, viewer).and_then(|()| review(&table, &id, viewer))).await
+    blocking(move || Archive(&table).amend(&id, action, viewer).and_then(|()| review(&table, &id, viewer, language)))
+        .await
 }
 
 async fn resume(State(table): State<SharedTable>, Path(id): Path<String>) -> Answer<()> {
@@ -62,7 +66,7 @@ async fn delete(
     Path(id): Path<String>,
 ) -> Answer<()> {
     if viewer != Viewer::Table {
-        return Err(Problem::forbidden("Games are deleted on the referee's own screen."));
+        return Err(Objection::OnlyAtTheTable.into());
     }
     blocking(move || Archive(&table).delete(&id)).await
 }

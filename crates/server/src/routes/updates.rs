@@ -7,19 +7,21 @@ use std::time::Duration;
 
 use anyhow::Result;
 use axum::extract::ws::{Message, WebSocket};
-use axum::extract::{State, WebSocketUpgrade};
+use axum::extract::{Query, State, WebSocketUpgrade};
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use tableref_engine::Viewer;
 use tableref_engine::live::Table;
+use tableref_engine::words::{Language, Objection};
 use tokio::sync::mpsc::{Receiver, channel};
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::ReceiverStream;
 
-use crate::http::{Answer, Problem, SharedTable, blocking};
+use crate::http::{Answer, SharedTable, blocking};
 
 const MAX_LISTENERS: usize = 64;
 /// How soon a listener learns of a change that is not announced, such as a board that has moved.
@@ -32,8 +34,11 @@ const PING_EVERY: Duration = Duration::from_secs(15);
 const MAX_MESSAGE_BYTES: usize = 1024;
 
 pub fn routes() -> Router<SharedTable> {
-    let own_state = |State(table), Extension(viewer)| state(table, Audience::Page(viewer));
-    let own_socket = |State(table), Extension(viewer), upgrade| socket(table, Audience::Page(viewer), upgrade);
+    let own_state =
+        |State(table), Extension(viewer), Extension(language)| state(table, Audience::Page(viewer, language));
+    let own_socket = |State(table), Extension(viewer), Query(Spoken { language }), upgrade| {
+        socket(table, Audience::Page(viewer, language), upgrade)
+    };
     Router::new()
         .route("/api/state", get(own_state))
         .route("/api/socket", get(own_socket))
@@ -42,16 +47,22 @@ pub fn routes() -> Router<SharedTable> {
         .route("/api/v1/events", get(events))
 }
 
+/// A page cannot set the headers of its socket.
+#[derive(Deserialize)]
+struct Spoken {
+    language: Language,
+}
+
 #[derive(Clone, Copy)]
 enum Audience {
-    Page(Viewer),
+    Page(Viewer, Language),
     Public,
 }
 
 /// What changes only when something has happened, and for a page the game's time.
 fn read(table: &Table, audience: Audience) -> Result<(Value, Option<f64>)> {
     match audience {
-        Audience::Page(viewer) => table.view(viewer).map(|(view, time)| (view, Some(time))),
+        Audience::Page(viewer, language) => table.view(viewer).map(|(view, time)| (language.choose(view), Some(time))),
         Audience::Public => Ok((json!({ "game": table.ask(|play| play.public_state())? }), None)),
     }
 }
@@ -70,7 +81,7 @@ async fn state(table: SharedTable, audience: Audience) -> Answer<Json<Value>> {
 /// Gives the whole state whenever it differs, so a listener that reconnects can miss nothing.
 fn follow(table: SharedTable, audience: Audience) -> Answer<Receiver<String>> {
     if table.open_pages() >= MAX_LISTENERS {
-        return Err(Problem::busy());
+        return Err(Objection::Busy.into());
     }
     let mut changed = table.subscribe();
     let (sender, states) = channel(1);

@@ -8,16 +8,17 @@ use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::response::Response;
 use axum::routing::{get, post};
-use axum::{Json, Router};
+use axum::{Extension, Json, Router};
 use serde_json::{Value, json};
 use tableref_engine::files::{self, SizeSource, SizedParts};
 use tableref_engine::uggtect::drawing::card_svg;
-use tableref_engine::uggtect::verdict::{picture, report};
+use tableref_engine::uggtect::verdict::{findings, picture, report};
 use tableref_engine::uggtect::{Deck, Shelf};
+use tableref_engine::words::Language;
 use tableref_vision::Stages;
 use tableref_vision::uggtect::{Setup, judge};
 
-use crate::http::{Answer, SharedTable, Upload, blocking, heavy, verdict};
+use crate::http::{Answer, SharedTable, Upload, blocking, heavy, verdict, worded};
 
 const MAX_DISPUTE_PHOTOS: usize = 6;
 
@@ -29,22 +30,31 @@ pub fn routes() -> Router<SharedTable> {
     own.merge(team::routes()).merge(workshop::routes())
 }
 
-async fn decks(State(table): State<SharedTable>) -> Answer<Json<Vec<(Deck, String)>>> {
-    blocking(move || Ok(Json(Deck::offered(&table.home)))).await
+async fn decks(State(table): State<SharedTable>, Extension(language): Extension<Language>) -> Answer<Json<Value>> {
+    blocking(move || Ok(worded(language, Deck::offered(&table.home)))).await
 }
 
-async fn cards(State(table): State<SharedTable>, Json(deck): Json<Deck>) -> Answer<Json<Value>> {
+async fn cards(
+    State(table): State<SharedTable>,
+    Extension(language): Extension<Language>,
+    Json(deck): Json<Deck>,
+) -> Answer<Json<Value>> {
     heavy(move || {
         let parts = Shelf(&table.home).parts()?;
         let listed =
-            |card| json!({ "text": files::card_text(card, &parts), "svg": card_svg(card, &parts), "name": card.name });
+            |card| json!({ "text": files::card_text(card, &parts), "svg": card_svg(card, &parts, language), "name": card.name });
         let cards = deck.cards(&table.home, &parts)?;
         Ok(Json(cards.iter().map(listed).collect()))
     })
     .await
 }
 
-async fn dispute(State(table): State<SharedTable>, headers: HeaderMap, upload: Upload) -> Answer<Response> {
+async fn dispute(
+    State(table): State<SharedTable>,
+    Extension(language): Extension<Language>,
+    headers: HeaderMap,
+    upload: Upload,
+) -> Answer<Response> {
     heavy(move || {
         upload.expect_only(&[("photo", MAX_DISPUTE_PHOTOS), ("card", 1), ("parts", 1), ("camera", 1)])?;
         let card = upload.text("card")?.context("Send a card file in the field `card`.")?;
@@ -61,7 +71,12 @@ async fn dispute(State(table): State<SharedTable>, headers: HeaderMap, upload: U
             None => None,
         };
         let judgement = judge(&photos, &parts, &card, &Setup { camera, ..Setup::default() }, &Stages::default())?;
-        verdict::answer(&headers, report(&judgement, &parts, source)?, &picture(&photos, &judgement, &parts)?)
+        verdict::answer(
+            &headers,
+            report(&judgement, &parts, source)?,
+            worded(language, findings(&judgement, &parts)),
+            &picture(&photos, &judgement, &parts)?,
+        )
     })
     .await
 }

@@ -1,6 +1,6 @@
 //! What a team's own link opens: its secret card, hints towards it, and a second view of its claim.
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use axum::extract::{Path, Query, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
@@ -11,12 +11,12 @@ use serde_json::{Value, json};
 use tableref_engine::live::Table;
 use tableref_engine::uggtect::drawing::{Scene, card_svg};
 use tableref_engine::uggtect::{Bench, Shot};
-use tableref_engine::words::{Objection, Worded, uggtect as words};
+use tableref_engine::words::{Language, Objection, Worded, uggtect as words};
 use tableref_engine::{Presented, Session, Viewer};
 use tableref_referee::Game;
 use tableref_referee::uggtect::game::{Refusal, Uggtect};
 
-use crate::http::{Answer, Problem, SharedTable, Upload, blocking, heavy};
+use crate::http::{Answer, Problem, SharedTable, Upload, blocking, heavy, worded};
 
 pub fn routes() -> Router<SharedTable> {
     Router::new()
@@ -49,7 +49,7 @@ fn at_turn<T: Send + 'static>(
 ) -> Result<T> {
     table.with_session::<Uggtect, _>(game, move |session| {
         ensure!(viewer == Viewer::Table || is_ugg_tect(session.game(), viewer, team), Objection::Secret);
-        let own = session.game().book().teams.get(team).ok_or_else(|| anyhow!(Refusal::NoSuchTeam.words()))?;
+        let own = session.game().book().teams.get(team).context(Refusal::NoSuchTeam.words())?;
         ensure!(own.turn == turn, Refusal::Late.words());
         work(session)
     })
@@ -57,6 +57,7 @@ fn at_turn<T: Send + 'static>(
 
 /// The card that a team holds, its score, and the cards that it has laid down.
 async fn secret(
+    Extension(language): Extension<Language>,
     State(table): State<SharedTable>,
     Extension(viewer): Extension<Viewer>,
     Path(team): Path<usize>,
@@ -71,7 +72,7 @@ async fn secret(
             json!({ "name": known.map(|card| &card.name), "points": call.points() })
         });
         Ok(Json(json!({
-            "card": held.map(|card| json!({ "name": card.name, "points": card.points, "scene": Scene::new(&equipment.parts, &card.placements) })),
+            "card": held.map(|card| json!({ "name": card.name, "points": card.points, "scene": Scene::new(&equipment.parts, &card.placements, language) })),
             "score": game.scores()[team],
             "pile": pile.collect::<Vec<_>>(),
         })))
@@ -88,6 +89,7 @@ struct WhichCard {
 /// Anyone but a team may look through the deck, which does not tell who holds what. So may an ugg-tect who has to say
 /// which printed card they drew.
 async fn card_picture(
+    Extension(language): Extension<Language>,
     State(table): State<SharedTable>,
     Extension(viewer): Extension<Viewer>,
     Query(WhichCard { game, name }): Query<WhichCard>,
@@ -104,7 +106,8 @@ async fn card_picture(
         Ok(game.equipment().card(&name).filter(|_| may_see).cloned().map(|card| (card, game.equipment().clone())))
     };
     let drawn =
-        blocking(move || Ok(table.with_session(&game, look)?.map(|(card, all)| card_svg(&card, &all.parts)))).await?;
+        blocking(move || Ok(table.with_session(&game, look)?.map(|(card, all)| card_svg(&card, &all.parts, language))))
+            .await?;
     let drawn = drawn.ok_or_else(|| Problem::not_found("There is no such card for you to see."))?;
     Ok(([(header::CONTENT_TYPE, "image/svg+xml"), (header::CACHE_CONTROL, "private, max-age=3600")], drawn)
         .into_response())
@@ -112,6 +115,7 @@ async fn card_picture(
 
 /// The orders that would bring the monument nearer to the card.
 async fn hint(
+    Extension(language): Extension<Language>,
     State(table): State<SharedTable>,
     Extension(viewer): Extension<Viewer>,
     Path(team): Path<usize>,
@@ -132,7 +136,7 @@ async fn hint(
         })?;
         let (ruling, parts) = (bench.judge(&[shot], &name)?, &bench.equipment.parts);
         let (texts, orders) = (words::findings(&ruling.finding, parts), words::orders(&ruling.finding, parts));
-        Ok(Json(json!({ "verdict": ruling.verdict, "texts": texts, "orders": orders })))
+        Ok(worded(language, json!({ "verdict": ruling.verdict, "texts": texts, "orders": orders })))
     })
     .await
 }

@@ -4,6 +4,9 @@ use nalgebra::Vector3;
 use serde::Serialize;
 use tableref_referee::uggtect::{Face, Part, PartShape, Placement, Solid};
 
+use crate::words::uggtect::{description, slab_side};
+use crate::words::{Language, Text};
+
 const LIGHT_SIDE: [u8; 3] = [226, 224, 218];
 const DARK_SIDE: [u8; 3] = [74, 74, 80];
 const SLAB_EDGE: [u8; 3] = [150, 148, 142];
@@ -71,7 +74,7 @@ pub struct Parting {
 
 impl Scene {
     /// Of a monument.
-    pub fn new(parts: &[Part], placements: &[Placement]) -> Self {
+    pub fn new(parts: &[Part], placements: &[Placement], language: Language) -> Self {
         let pairs = (0..placements.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
         let partings = pairs.map(|(first, second)| {
             let (one, other) = (&placements[first], &placements[second]);
@@ -79,26 +82,13 @@ impl Scene {
             Parting { first, second, normal: rounded(plane.normal), offset: plane.offset }
         });
         let slabs = placements.iter().filter(|placed| parts[placed.part].shape == PartShape::Slab);
-        let titles: Vec<String> =
-            placements.iter().map(|placed| crate::words::uggtect::title(&parts[placed.part])).collect();
+        let sides = slabs.map(|slab| slab_side(slab.pose * Vector3::z()));
         Self {
             solids: placements.iter().map(|placed| SceneSolid::new(&parts[placed.part], placed)).collect(),
             partings: partings.collect(),
-            caption: slabs.map(side_words).collect::<Vec<_>>().join(", "),
-            description: format!("A monument of: {}", titles.join(", ")),
+            caption: Text::join(sides, &Text::same(", ")).of(language).into(),
+            description: description(placements.iter().map(|placed| &parts[placed.part])).of(language).into(),
         }
-    }
-}
-
-fn side_words(slab: &Placement) -> &'static str {
-    let light = slab.pose * Vector3::z();
-    match (light.z.abs() > 0.3, light.y.abs() > light.x.abs()) {
-        (true, _) if light.z > 0.0 => "Light side up",
-        (true, _) => "Dark side up",
-        (false, true) if light.y < 0.0 => "Light side to the front",
-        (false, true) => "Dark side to the front",
-        (false, false) if light.x < 0.0 => "Light side to the left",
-        (false, false) => "Light side to the right",
     }
 }
 

@@ -3,6 +3,8 @@
 use tableref_referee::uggtect::{Card, Part};
 
 use super::{card_svg, escaped};
+use crate::words::uggtect::Print;
+use crate::words::{Language, Worded};
 
 /// Three rows of three cards of 60 x 84 mm fit both A4 and Letter.
 const CARDS_PER_PAGE: usize = 9;
@@ -16,15 +18,17 @@ svg { display: block; width: 60mm; height: 84mm; outline: 0.2mm dashed #888; out
 @media print { p { display: none } section { margin: 0 } }";
 
 /// A page that needs no other file.
-pub fn sheet_html(title: &str, deck: &[Card], parts: &[Part]) -> String {
+pub fn sheet_html(title: &str, deck: &[Card], parts: &[Part], language: Language) -> String {
     let page = |cards: &[Card]| {
-        let cards: String = cards.iter().map(|card| card_svg(card, parts) + "\n").collect();
+        let cards: String = cards.iter().map(|card| card_svg(card, parts, language) + "\n").collect();
         format!("<section>\n{cards}</section>\n")
     };
     format!(
-        "<!doctype html>\n<html lang='en'><meta charset='utf-8'><title>{}</title>\n<style>{STYLE}</style>\n\
-         <p>Print this page in colour, on paper too thick to see through, and cut along the dashed lines.</p>\n{}</html>\n",
+        "<!doctype html>\n<html lang='{}'><meta charset='utf-8'><title>{}</title>\n<style>{STYLE}</style>\n\
+         <p>{}</p>\n{}</html>\n",
+        language.tag(),
         escaped(title),
+        Print::HowToPrint.words().of(language),
         deck.chunks(CARDS_PER_PAGE).map(page).collect::<String>()
     )
 }

@@ -2,6 +2,7 @@
 
 import { act } from "../../lib/api.js";
 import { button, dialog, fill, h } from "../../lib/dom.js";
+import { t } from "../../lib/words.js";
 import { cellsOf } from "./drawings.js";
 import { play } from "./play.js";
 
@@ -26,7 +27,7 @@ function grid(label, rows, least, margin, change) {
         square.ariaPressed = String(row[x] === "#");
         change();
       };
-      const name = `${label}, row ${y + 1}, column ${x + 1}`;
+      const name = t("{label}, row {row}, column {column}", { label, row: y + 1, column: x + 1 });
       const square = h("button", { type: "button", "aria-label": name, "aria-pressed": mark === "#", onclick });
       return square;
     }),
@@ -55,15 +56,15 @@ export function correctDialog(player, name, puzzle, isWatched) {
   const [count, tileGrids] = [h("p", { role: "status" }), h("div", { class: "row tile-grids" })];
   const recount = () => {
     const covered = tiles.reduce((sum, tile) => sum + tile.size(), 0);
-    fill(count, `The area has ${area.size()} squares, and the tiles have ${covered}.`);
+    fill(count, t("The area has {area} squares, and the tiles have {covered}.", { area: area.size(), covered }));
   };
-  const area = grid("Area", puzzle?.area ?? [], AREA_GRID, 1, recount);
+  const area = grid(t("Area"), puzzle?.area ?? [], AREA_GRID, 1, recount);
   /** @type {ReturnType<typeof grid>[]} */
   const tiles = [];
   /** @param {string[]} rows */
   const addTile = (rows) => {
     if (tiles.length === MOST_TILES) return;
-    tiles.push(grid(`Tile ${tiles.length + 1}`, rows, TILE_GRID, 0, recount));
+    tiles.push(grid(t("Tile {number}", { number: tiles.length + 1 }), rows, TILE_GRID, 0, recount));
     fill(
       tileGrids,
       tiles.map((tile) => tile.element),
@@ -73,26 +74,26 @@ export function correctDialog(player, name, puzzle, isWatched) {
   recount();
 
   const save = async () => {
-    if (area.size() === 0) throw new Error("First tap the squares of the pale area.");
+    if (area.size() === 0) throw new Error(t("First tap the squares of the pale area."));
     const { rows, shift } = area.read();
     const used = tiles.filter((tile) => tile.size() > 0).map((tile) => tile.read().rows);
     await act("correct", { ...about, area: rows, tiles: used, shift: isWatched ? shift : null });
     box.close();
   };
   const box = dialog(
-    `Correct the board of ${name}`,
+    t("Correct the board of {name}", { name }),
     h(
       "div",
       { class: "correcting" },
-      h("div", { class: "stack" }, h("h3", {}, "Tap the pale area"), area.element),
-      h("div", { class: "stack" }, h("h3", {}, "Tap each tile, or clear one to drop it"), tileGrids),
+      h("div", { class: "stack" }, h("h3", {}, t("Tap the pale area")), area.element),
+      h("div", { class: "stack" }, h("h3", {}, t("Tap each tile, or clear one to drop it")), tileGrids),
     ),
     count,
     h(
       "div",
       { class: "row" },
-      button("Use this board", save, { icon: "check", class: "primary" }),
-      button("Add a tile", () => addTile([]), { icon: "plus" }),
+      button(t("Use this board"), save, { icon: "check", class: "primary" }),
+      button(t("Add a tile"), () => addTile([]), { icon: "plus" }),
     ),
   );
 }

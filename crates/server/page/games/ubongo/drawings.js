@@ -1,13 +1,14 @@
 // Gems, tiles and the hourglass.
 
 import { h, svg } from "../../lib/dom.js";
+import { t } from "../../lib/words.js";
 
 /** The original game's die, in the order of a board's rows. */
-export const DIE_FACES = ["shield", "hand", "antelope", "snake", "elephant", "mask"];
+export const DIE_FACES = /** @type {const} */ (["shield", "hand", "antelope", "snake", "elephant", "mask"]);
 
 /** @param {number | string} count */
 export function gems(count) {
-  return h("span", { class: "points" }, h("img", { src: "art/gem.svg", alt: "gems:" }), count);
+  return h("span", { class: "points" }, h("img", { src: "art/gem.svg", alt: t("gems:") }), count);
 }
 
 /** @param {string[]} rows */
@@ -24,7 +25,7 @@ export function shape(rows, paint) {
   const [width, height, cells] = [rows[0].length + 0.2, rows.length + 0.2, cellsOf(rows)];
   const squares = cells.map(([x, y]) => svg("rect", { x, y, width: 1, height: 1, rx: 0.1, fill: paint(x, y) }));
   const look = { class: "shape", viewBox: `-0.1 -0.1 ${width} ${height}`, role: "img" };
-  const element = svg("svg", { ...look, "aria-label": `${cells.length} squares` }, squares);
+  const element = svg("svg", { ...look, "aria-label": t("{count} squares", { count: cells.length }) }, squares);
   element.style.width = `calc(${width} * var(--cell))`;
   return element;
 }

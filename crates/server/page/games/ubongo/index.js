@@ -3,6 +3,7 @@
 import { h } from "../../lib/dom.js";
 import { choice } from "../../lib/forms.js";
 import { photoPicker } from "../../lib/photos.js";
+import { t } from "../../lib/words.js";
 import { DIE_FACES, gems } from "./drawings.js";
 import { setUp } from "./set-up.js";
 import { PLACING, table } from "./table.js";
@@ -11,21 +12,21 @@ async function dispute() {
   const [covered, empty] = [photoPicker(1), photoPicker(1)];
   let die = "";
   /** @type {[string, string][]} */
-  const faces = DIE_FACES.map((face, index) => [String(index + 1), face]);
-  const dieChoice = choice("The die showed", [["", "not known"], ...faces], die, (value) => {
+  const faces = DIE_FACES.map((face, index) => [String(index + 1), t(face)]);
+  const dieChoice = choice(t("The die showed"), [["", t("not known")], ...faces], die, (value) => {
     die = value;
   });
   const element = h(
     "div",
     { class: "stack" },
-    h("h3", {}, "The board with its tiles on"),
+    h("h3", {}, t("The board with its tiles on")),
     covered.element,
-    h("h3", {}, "The same board, empty ", h("small", {}, "(if you like: it makes the verdict surer)")),
+    h("h3", {}, t("The same board, empty "), h("small", {}, t("(if you like: it makes the verdict surer)"))),
     empty.element,
-    h("details", {}, h("summary", {}, "A board of the original Ubongo?"), dieChoice),
+    h("details", {}, h("summary", {}, t("A board of the original Ubongo?")), dieChoice),
   );
   const form = () => {
-    if (covered.photos.length === 0) throw new Error("First add a photo of the board with its tiles on.");
+    if (covered.photos.length === 0) throw new Error(t("First add a photo of the board with its tiles on."));
     const form = new FormData();
     form.set("photo", covered.photos[0]);
     form.set("board", empty.photos[0] ?? "");
@@ -38,7 +39,7 @@ async function dispute() {
 /** @type {import("../../games.js").GamePage} */
 export const ubongo = {
   title: "Ubongo",
-  tagline: "1 to 4 players race to cover their boards.",
+  tagline: t("1 to 4 players race to cover their boards."),
   placing: PLACING,
   setUp,
   table,

@@ -5,6 +5,7 @@ import { button, dialog, h } from "../../lib/dom.js";
 import { icon } from "../../lib/icons.js";
 import { badge } from "../../lib/players.js";
 import { bind } from "../../lib/state.js";
+import { t } from "../../lib/words.js";
 import { correctDialog } from "./correct.js";
 import { gems, shape } from "./drawings.js";
 import { isRacing, play } from "./play.js";
@@ -21,13 +22,13 @@ async function hintDialog(player, name) {
   const paint = (/** @type {number} */ x, /** @type {number} */ y) =>
     cells.some((cell) => cell[0] === x && cell[1] === y) ? "#1f7049" : "#fff";
   dialog(
-    `A hint for ${name}`,
-    h("p", {}, "One tile goes here."),
+    t("A hint for {name}", { name }),
+    h("p", {}, t("One tile goes here.")),
     h(
       "div",
       { class: "row centred hint" },
       shape(area, paint),
-      picture && h("img", { class: "picture", src: picture, alt: "The same place, outlined on the table" }),
+      picture && h("img", { class: "picture", src: picture, alt: t("The same place, outlined on the table") }),
     ),
   );
 }
@@ -45,17 +46,17 @@ async function flawsDialog(player, name) {
     texts.map((text) => h("li", {}, text)),
   );
   dialog(
-    `The board of ${name}`,
+    t("The board of {name}", { name }),
     list,
-    h("img", { class: "picture close-up", src: picture, alt: "The board, with its flaws marked" }),
+    h("img", { class: "picture close-up", src: picture, alt: t("The board, with its flaws marked") }),
   );
 }
 
 /** @param {import("./play.js").Puzzle | null} puzzle */
 function tiles(puzzle) {
-  if (!puzzle) return h("p", { class: "soft" }, "No board in view");
+  if (!puzzle) return h("p", { class: "soft" }, t("No board in view"));
   const drawn = puzzle.tiles?.map(({ rows, colour }) => shape(rows, () => (colour ? `rgb(${colour})` : PLAIN_TILE)));
-  return drawn ?? h("p", { class: "soft" }, "Roll the die to see your tiles");
+  return drawn ?? h("p", { class: "soft" }, t("Roll the die to see your tiles"));
 }
 
 /**
@@ -95,18 +96,29 @@ export function playerCard(signal, player) {
       const key = String(player + 1);
       /** @type {(label: string, icon: string, press: () => unknown, disabled?: boolean) => Node} */
       const tool = (label, icon, press, disabled) =>
-        button("", press, { icon, class: "quiet", title: label, "aria-label": `${label} for ${name}`, disabled });
-      const look = { key, class: "finish", disabled: !racing, "aria-label": `Ubongo! ${name} has finished` };
+        button("", press, {
+          icon,
+          class: "quiet",
+          title: label,
+          "aria-label": t("{label} for {name}", { label, name }),
+          disabled,
+        });
+      const look = {
+        key,
+        class: "finish",
+        disabled: !racing,
+        "aria-label": t("Ubongo! {name} has finished", { name }),
+      };
       const buzz = () => act(claims ? "claim" : "award", { player, round });
       const award = () => act("award-late", { player, round });
       return [
         taken === null
-          ? button(claimed ? "Looking…" : "Ubongo!", buzz, look)
+          ? button(claimed ? t("Looking…") : "Ubongo!", buzz, look)
           : h("p", { class: "finished" }, icon("check"), gems(`+${taken}`)),
-        mayAward && taken === null && tool(`Award round ${round}`, "check", award),
-        tool("A hint", "bulb", () => hintDialog(player, name), !puzzle),
-        tool("What is wrong", "question", () => flawsDialog(player, name), !in_view),
-        tool("Correct the board", "pencil", () => correctDialog(player, name, puzzle, in_view)),
+        mayAward && taken === null && tool(t("Award round {round}", { round }), "check", award),
+        tool(t("A hint"), "bulb", () => hintDialog(player, name), !puzzle),
+        tool(t("What is wrong"), "question", () => flawsDialog(player, name), !in_view),
+        tool(t("Correct the board"), "pencil", () => correctDialog(player, name, puzzle, in_view)),
       ];
     },
   );

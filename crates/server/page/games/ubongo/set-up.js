@@ -4,12 +4,13 @@ import { get } from "../../lib/api.js";
 import { button, fill, h } from "../../lib/dom.js";
 import { choice, field, nameBox, numberBox, select, setUpPanels, toggle } from "../../lib/forms.js";
 import { animal } from "../../lib/players.js";
+import { t } from "../../lib/words.js";
 
-const NAMES = ["Lion", "Elephant", "Frog", "Owl"];
+const NAMES = [t("Lion"), t("Elephant"), t("Frog"), t("Owl")];
 /** @type {[string, string][]} */
 const EXTRA_TIMES = [0, 10, 20, 30, 60].map((seconds) => [
   String(seconds),
-  seconds ? `+${seconds} s` : "No extra time",
+  seconds ? `+${seconds} s` : t("No extra time"),
 ]);
 
 /** @param {any} last */
@@ -32,11 +33,11 @@ export async function setUp(last) {
       const extra = select(EXTRA_TIMES, String(player.extra_time), (value) =>
         Object.assign(player, { extra_time: +value }),
       );
-      extra.ariaLabel = `Extra time for ${NAMES[index]}`;
+      extra.ariaLabel = t("Extra time for {name}", { name: NAMES[index] });
       const remove = {
         icon: "cross",
         class: "quiet",
-        "aria-label": `Remove ${NAMES[index]}`,
+        "aria-label": t("Remove {name}", { name: NAMES[index] }),
         disabled: players.length === 1,
       };
       return h(
@@ -54,16 +55,16 @@ export async function setUp(last) {
     fill(
       list,
       rows,
-      players.length < NAMES.length && h("div", {}, button("Add a player", add, { icon: "plus" })),
+      players.length < NAMES.length && h("div", {}, button(t("Add a player"), add, { icon: "plus" })),
       players.length > 1
-        ? choice("The oldest starts", animals, chosen.oldest, set("oldest"))
-        : h("p", { class: "soft" }, "Solo: one gem for each board finished in time."),
+        ? choice(t("The oldest starts"), animals, chosen.oldest, set("oldest"))
+        : h("p", { class: "soft" }, t("Solo: one gem for each board finished in time.")),
     );
   };
   redraw(() => {});
 
   const secondsField = field(
-    "Seconds in the hourglass",
+    t("Seconds in the hourglass"),
     numberBox(seconds, [5, 600], (value) => {
       seconds = value;
     }),
@@ -76,10 +77,10 @@ export async function setUp(last) {
   const element = setUpPanels(
     list,
     choice(
-      "Hourglass",
+      t("Hourglass"),
       [
-        [false, "On the screen"],
-        [true, "The one from the box"],
+        [false, t("On the screen")],
+        [true, t("The one from the box")],
       ],
       usesBox,
       useBox,
@@ -88,9 +89,9 @@ export async function setUp(last) {
     h(
       "div",
       {},
-      toggle("Adults play the original Ubongo, with the die", chosen.mixed, set("mixed")),
-      toggle("Each player presses a key to claim", chosen.claim_by_key, set("claim_by_key")),
-      toggle("Rounds start when every new board is in view", chosen.automatic, set("automatic")),
+      toggle(t("Adults play the original Ubongo, with the die"), chosen.mixed, set("mixed")),
+      toggle(t("Each player presses a key to claim"), chosen.claim_by_key, set("claim_by_key")),
+      toggle(t("Rounds start when every new board is in view"), chosen.automatic, set("automatic")),
     ),
   );
   const named = () => players.map((player, index) => ({ ...player, name: player.name || NAMES[index] }));

@@ -5,13 +5,14 @@ import { advisedView, cameraChooser, placing, seatLayer } from "../../lib/camera
 import { button, fill, h, svg } from "../../lib/dom.js";
 import { badge } from "../../lib/players.js";
 import { bind, everyMoment, gameTime, state, switchOn } from "../../lib/state.js";
+import { t } from "../../lib/words.js";
 import { DIE_FACES, hourglass } from "./drawings.js";
 import { isRacing, play } from "./play.js";
 import { playerCard } from "./player.js";
 
 /** @typedef {import("../../lib/camera.js").Spot} Spot */
 
-export const PLACING = "Put the camera high, looking down on every board. Steeper is better.";
+export const PLACING = t("Put the camera high, looking down on every board. Steeper is better.");
 
 /**
  * @param {AbortSignal} signal
@@ -25,8 +26,12 @@ export function table(signal, tools) {
     ([round, rounds]) => {
       const pips = Array.from({ length: rounds }, (_, index) => h("i", { class: index < round && "full" }));
       return [
-        h("h1", {}, `Round ${round}`),
-        h("span", { class: "pips", role: "img", "aria-label": `of ${rounds}` }, pips),
+        h("h1", {}, t("Round {round}", { round })),
+        h(
+          "span",
+          { class: "pips", role: "img", "aria-label": t("{now} of {whole}", { now: round, whole: rounds }) },
+          pips,
+        ),
       ];
     },
   );
@@ -54,7 +59,7 @@ export function table(signal, tools) {
 function advice() {
   const { phase, players, unread, automatic } = play();
   if (phase.name !== "ready" || automatic || players.every((player) => player.in_view)) return null;
-  return unread[0]?.advice ?? "Lay each player's new board where the camera sees it, with no tiles on it.";
+  return unread[0]?.advice ?? t("Lay each player's new board where the camera sees it, with no tiles on it.");
 }
 
 /**
@@ -66,7 +71,7 @@ const middleOf = (spots) =>
 
 /** @param {AbortSignal} signal */
 function view(signal) {
-  const layer = seatLayer("Who sits here?", (player, at) => act("seat", { player, at }));
+  const layer = seatLayer(t("Who sits here?"), (player, at) => act("seat", { player, at }));
   bind(
     layer.element,
     signal,
@@ -126,7 +131,7 @@ function sand(signal) {
 }
 
 /** @type {Record<string, string>} */
-const TURNS = { "second-turn": "Second turn", "extra-time": "Extra time" };
+const TURNS = { "second-turn": t("Second turn"), "extra-time": t("Extra time") };
 
 /** @param {AbortSignal} signal */
 function die(signal) {
@@ -140,13 +145,13 @@ function die(signal) {
         const [roll, picture] = [index + 1, h("img", { src: `art/die-${face}.svg`, alt: "" })];
         const press = () => act("set-die", { round: die.round, roll: roll === die.shown ? null : roll });
         return button(picture, press, {
-          "aria-label": `The die shows the ${face}`,
+          "aria-label": t("The die shows the {face}", { face: t(face) }),
           "aria-pressed": roll === die.shown,
         });
       });
       return [
         faces,
-        button("Roll", () => act("roll-die", { round: die.round }), { key: "D", disabled: die.shown !== null }),
+        button(t("Roll"), () => act("roll-die", { round: die.round }), { key: "D", disabled: die.shown !== null }),
       ];
     },
   );
@@ -164,8 +169,8 @@ function nextStep(signal) {
     },
     ({ phase, round, starter, name, hasBox, automatic, may_end_turn }) => {
       if (phase === "ready") {
-        const who = automatic ? "Turn up your new boards" : [badge(starter, name), " starts"];
-        const start = button("Start", () => act("start-round", { round }), {
+        const who = automatic ? t("Turn up your new boards") : [badge(starter, name), t(" starts")];
+        const start = button(t("Start"), () => act("start-round", { round }), {
           icon: "play",
           key: "Space",
           class: "primary big",
@@ -174,7 +179,7 @@ function nextStep(signal) {
       }
       const look = hasBox ? { key: "Space", class: "big" } : { key: "T" };
       const endTurn = () => act("time-up", { round, second_turn: phase === "second-turn" });
-      return button("Time's up", endTurn, { icon: "hourglass", disabled: !may_end_turn, ...look });
+      return button(t("Time's up"), endTurn, { icon: "hourglass", disabled: !may_end_turn, ...look });
     },
   );
 }

@@ -4,13 +4,14 @@ import { aboutGame, get } from "../../lib/api.js";
 import { signed } from "../../lib/calls.js";
 import { attempt, button, dialog, fill, h } from "../../lib/dom.js";
 import { watch } from "../../lib/state.js";
+import { t } from "../../lib/words.js";
 import { cardView } from "../../workshop/card-view.js";
 import { play, turnOf } from "./play.js";
 
 /** @param {number | string} count */
 export function points(count) {
   const shown = String(count).replace("-", "−");
-  return h("span", { class: "points" }, h("img", { src: "art/star.svg", alt: "points:" }), shown);
+  return h("span", { class: "points" }, h("img", { src: "art/star.svg", alt: t("points:") }), shown);
 }
 
 /**
@@ -18,7 +19,11 @@ export function points(count) {
  * @param {string} name
  */
 export function cardPicture(team, name) {
-  return h("img", { class: "card", src: `api/team/${team}/card?${aboutGame({ name })}`, alt: `The card ${name}` });
+  return h("img", {
+    class: "card",
+    src: `api/team/${team}/card?${aboutGame({ name })}`,
+    alt: t("The card {name}", { name }),
+  });
 }
 
 /**
@@ -67,10 +72,10 @@ export function peekButton(signal, team, key) {
     const cover = h("div", { class: "peek" }, panel);
     shown = cover;
     const { card, pile } = await secret(team);
-    fill(panel, card, pile, !card && !pile && "Nothing to see yet.");
+    fill(panel, card, pile, !card && !pile && t("Nothing to see yet."));
     if (shown === cover) document.body.append(cover);
   };
-  const element = button("Hold to see", () => {}, {
+  const element = button(t("Hold to see"), () => {}, {
     icon: "eye",
     key,
   });
@@ -109,8 +114,12 @@ export function hintDialog(team) {
   const ask = async (name) => {
     /** @type {{verdict: string, texts: string[], orders: string[]}} */
     const { verdict, texts, orders } = await get(turn.address("hint", { name }));
-    const advice = verdict === "valid" ? ["It is right. Shout “Ugg-tect!”"] : orders.length > 0 ? orders : texts;
-    fill(body, findings(advice), orders.length > 0 && h("small", {}, "Left, right, front and back are the workers'."));
+    const advice = verdict === "valid" ? [t("It is right. Shout “Ugg-tect!”")] : orders.length > 0 ? orders : texts;
+    fill(
+      body,
+      findings(advice),
+      orders.length > 0 && h("small", {}, t("Left, right, front and back are the workers'.")),
+    );
   };
   const { printed, cards } = play();
   fill(
@@ -118,7 +127,7 @@ export function hintDialog(team) {
     h(
       "p",
       {},
-      printed ? "Only the ugg-tect may look. Tap your card." : "Only the ugg-tect may look. Hands off the parts.",
+      printed ? t("Only the ugg-tect may look. Tap your card.") : t("Only the ugg-tect may look. Hands off the parts."),
     ),
     printed
       ? cardChoice(
@@ -129,8 +138,8 @@ export function hintDialog(team) {
       : h(
           "div",
           {},
-          button("Show what to say", () => ask(""), { icon: "bulb", class: "primary" }),
+          button(t("Show what to say"), () => ask(""), { icon: "bulb", class: "primary" }),
         ),
   );
-  turn.lasts(dialog("A hint in Stone Age", body));
+  turn.lasts(dialog(t("A hint in Stone Age"), body));
 }

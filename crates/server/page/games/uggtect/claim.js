@@ -8,6 +8,7 @@ import { phonesDialog } from "../../lib/phones.js";
 import { fileButton } from "../../lib/photos.js";
 import { badge, verdictLine } from "../../lib/players.js";
 import { bind, state } from "../../lib/state.js";
+import { t } from "../../lib/words.js";
 import { cardChoice, cardPicture, findings } from "./cards.js";
 import { play, teamName, turnOf } from "./play.js";
 
@@ -24,7 +25,7 @@ function sideBySide(team, card, picture) {
     "div",
     { class: "side-by-side" },
     card?.known && cardPicture(team, card.name),
-    src && h("img", { class: "monument", src, alt: "The monument as the referee saw it" }),
+    src && h("img", { class: "monument", src, alt: t("The monument as the referee saw it") }),
   );
 }
 
@@ -39,20 +40,21 @@ function whichCard(team, nearest) {
   const show = (card) => turn.act("show", { card });
   const showAll = () => {
     const box = dialog(
-      "Which card is it?",
+      t("Which card is it?"),
       cardChoice(team, names, (card) => show(card).then(() => box.close())),
     );
     turn.lasts(box);
   };
-  const worth = [3, 4, 5].map((points) => button(`${points} points`, () => turn.act("show", { points })));
+  const worth = [3, 4, 5].map((points) => button(t("{points} points", { points }), () => turn.act("show", { points })));
   return [
-    h("h2", {}, "Which card did you draw?"),
+    h("h2", {}, t("Which card did you draw?")),
     nearest.length > 0 && cardChoice(team, nearest.slice(0, OFFERED_CARDS), show),
     h(
       "div",
       { class: "row centred" },
-      names.length > 0 && button(nearest.length > 0 ? "Another card" : "Choose the card", showAll, { icon: "card" }),
-      h("span", { class: "soft" }, "Not taught? It is worth"),
+      names.length > 0 &&
+        button(nearest.length > 0 ? t("Another card") : t("Choose the card"), showAll, { icon: "card" }),
+      h("span", { class: "soft" }, t("Not taught? It is worth")),
       worth,
     ),
   ];
@@ -61,22 +63,22 @@ function whichCard(team, nearest) {
 /** @param {number} team */
 function playersDecide(team) {
   const [turn, { opponents }] = [turnOf(team), play().teams[team]];
-  if (state.viewer.kind === "team") return h("p", { class: "soft" }, "Or decide together, on the referee's screen.");
+  if (state.viewer.kind === "team") return h("p", { class: "soft" }, t("Or decide together, on the referee's screen."));
   if (opponents === 0) {
     const decide = (/** @type {boolean} */ valid) => () => turn.act("decide", { valid });
     const answers = [
-      button("It is right", decide(true), { icon: "check" }),
-      button("It is wrong", decide(false), { icon: "cross" }),
+      button(t("It is right"), decide(true), { icon: "check" }),
+      button(t("It is wrong"), decide(false), { icon: "cross" }),
     ];
     return h("div", { class: "row centred" }, answers);
   }
   const counts = Array.from({ length: opponents + 1 }, (_, protests) =>
-    button(protests, () => turn.act("vote", { protests }), { "aria-label": `${protests} protest` }),
+    button(protests, () => turn.act("vote", { protests }), { "aria-label": t("{protests} protest", { protests }) }),
   );
   return h(
     "div",
     { class: "row centred" },
-    h("b", {}, "How many opponents protest?"),
+    h("b", {}, t("How many opponents protest?")),
     h("div", { class: "row centred" }, counts),
   );
 }
@@ -98,17 +100,17 @@ function undecided(team, card, claim) {
   const anotherView = h(
     "div",
     { class: "row centred" },
-    fileButton("Add a photo", send, { multiple: true, icon: "camera", class: wantsPhoto ? "primary" : "" }),
-    state.viewer.kind === "table" && button("From a phone", () => phonesDialog(), { icon: "phone" }),
-    state.camera.size && button("Look again", () => turn.act("look-again"), { icon: "eye" }),
+    fileButton(t("Add a photo"), send, { multiple: true, icon: "camera", class: wantsPhoto ? "primary" : "" }),
+    state.viewer.kind === "table" && button(t("From a phone"), () => phonesDialog(), { icon: "phone" }),
+    state.camera.size && button(t("Look again"), () => turn.act("look-again"), { icon: "eye" }),
   );
   const vote = playersDecide(team);
   return [
-    claim.unsure > 0 ? verdictLine("unsure") : h("h2", {}, "Is it right?"),
+    claim.unsure > 0 ? verdictLine("unsure") : h("h2", {}, t("Is it right?")),
     findings(claim.texts),
     sideBySide(team, card, claim.picture),
     card.known && anotherView,
-    wantsPhoto ? h("details", {}, h("summary", {}, "No phone at hand?"), vote) : vote,
+    wantsPhoto ? h("details", {}, h("summary", {}, t("No phone at hand?")), vote) : vote,
   ];
 }
 
@@ -119,7 +121,7 @@ function undecided(team, card, claim) {
 function claimSteps(team, { claim, card }) {
   if (!claim) return [];
   if (claim.stage !== "players") {
-    const words = claim.stage === "taps" ? "Tap the table three times, then hands off." : "Looking…";
+    const words = claim.stage === "taps" ? t("Tap the table three times, then hands off.") : t("Looking…");
     return [h("p", { class: "waiting" }, icon(claim.stage === "taps" ? "hand" : "eye"), words)];
   }
   return card ? undecided(team, card, claim) : whichCard(team, claim.nearest);
@@ -137,7 +139,7 @@ export function claimPanel(signal, team) {
     ({ camera }) => ({ standing: play().teams[team], sees: camera.size !== null }),
     ({ standing }) => {
       const turn = turnOf(team);
-      const fell = button("It fell", () => turn.act("fell"));
+      const fell = button(t("It fell"), () => turn.act("fell"));
       return standing.claim && [h("header", {}, badge(team, teamName(team)), fell), ...claimSteps(team, standing)];
     },
   );
@@ -156,7 +158,7 @@ export function rulingPanel(signal) {
       if (!ruling) return null;
       const { call, team, built, card, texts, orders, picture } = ruling;
       const overrule = () => act("overrule", { call, outcome: built ? "flaw" : "built" });
-      const mend = () => dialog("How it would be mended", findings(orders));
+      const mend = () => dialog(t("How it would be mended"), findings(orders));
       return [
         h("header", {}, verdictLine(built ? "valid" : "invalid"), badge(team, teamName(team))),
         !built && findings(texts),
@@ -164,8 +166,8 @@ export function rulingPanel(signal) {
         h(
           "div",
           { class: "row centred" },
-          button(built ? "Overrule: it is wrong" : "Overrule: it is right", overrule, { icon: "scales" }),
-          orders.length > 0 && button("In Stone Age", mend, { icon: "bulb" }),
+          button(built ? t("Overrule: it is wrong") : t("Overrule: it is right"), overrule, { icon: "scales" }),
+          orders.length > 0 && button(t("In Stone Age"), mend, { icon: "bulb" }),
         ),
       ];
     },

@@ -1,25 +1,27 @@
 // The crib sheet: the words, the gestures and the club.
 
 import { button, dialog, h } from "../../lib/dom.js";
+import { t } from "../../lib/words.js";
 
 const WORDS = [
-  ["Ungungu", "take the part", "put it away"],
-  ["Karungu", "rotate it", "tilt it"],
-  ["Konguku", "raise it", "lower it"],
-  ["Manungu", "to the front", "to the back"],
-  ["Akungu", "stand it up", "lay it flat"],
-  ["Kaghingu", "to the left", "to the right"],
+  ["Ungungu", t("take the part"), t("put it away")],
+  ["Karungu", t("rotate it"), t("tilt it")],
+  ["Konguku", t("raise it"), t("lower it")],
+  ["Manungu", t("to the front"), t("to the back")],
+  ["Akungu", t("stand it up"), t("lay it flat")],
+  ["Kaghingu", t("to the left"), t("to the right")],
 ];
 const GESTURES = [
-  ["red triangle", "hands together above the head"],
-  ["blue cylinder", "clap hands on the thighs"],
-  ["green column", "swing the hips"],
-  ["white cylinder", "stomp the feet"],
-  ["grey slab", "shrug the shoulders"],
-  ["yellow column", "tilt the head sideways"],
+  [t("red triangle"), t("hands together above the head")],
+  [t("blue cylinder"), t("clap hands on the thighs")],
+  [t("green column"), t("swing the hips")],
+  [t("white cylinder"), t("stomp the feet")],
+  [t("grey slab"), t("shrug the shoulders")],
+  [t("yellow column"), t("tilt the head sideways")],
 ];
-const CLUB =
-  "The club: one light tap means right. Two mean wrong, so undo the last step. Taps on your own head cancel an order.";
+const CLUB = t(
+  "The club: one light tap means right. Two mean wrong, so undo the last step. Taps on your own head cancel an order.",
+);
 
 /**
  * @param {string[]} heads
@@ -44,9 +46,14 @@ function sheet(heads, rows) {
 export function cribButton() {
   const show = () =>
     dialog(
-      "Crib sheet",
-      h("div", { class: "columns" }, sheet(["Word", "Once", "Twice"], WORDS), sheet(["Part", "Gesture"], GESTURES)),
+      t("Crib sheet"),
+      h(
+        "div",
+        { class: "columns" },
+        sheet([t("Word"), t("Once"), t("Twice")], WORDS),
+        sheet([t("Part"), t("Gesture")], GESTURES),
+      ),
       h("p", {}, CLUB),
     );
-  return button("Crib sheet", show, { icon: "book" });
+  return button(t("Crib sheet"), show, { icon: "book" });
 }

@@ -4,6 +4,7 @@ import { get, post } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { field, select } from "../../lib/forms.js";
 import { fileButton, photoPicker } from "../../lib/photos.js";
+import { t } from "../../lib/words.js";
 import { points } from "./cards.js";
 import { rulingPanel } from "./claim.js";
 import { phone } from "./phone.js";
@@ -45,20 +46,20 @@ async function dispute() {
   const element = h(
     "div",
     { class: "stack" },
-    h("h3", {}, "The monument, from one side or more"),
+    h("h3", {}, t("The monument, from one side or more")),
     picker.element,
-    field("Its card", deck),
+    field(t("Its card"), deck),
     gallery,
     h(
       "div",
       { class: "row" },
-      fileButton("Use a card file", useFile, { accept: ".toml" }),
-      h("a", { href: "#workshop" }, "Enter a card"),
+      fileButton(t("Use a card file"), useFile, { accept: ".toml" }),
+      h("a", { href: "#workshop" }, t("Enter a card")),
     ),
   );
   const form = () => {
-    if (picker.photos.length === 0) throw new Error("First add a photo of the monument.");
-    if (!card) throw new Error("First tap the card.");
+    if (picker.photos.length === 0) throw new Error(t("First add a photo of the monument."));
+    if (!card) throw new Error(t("First tap the card."));
     const form = new FormData();
     for (const photo of picker.photos) form.append("photo", photo);
     form.set("card", card);
@@ -71,7 +72,7 @@ async function dispute() {
 /** @type {import("../../games.js").GamePage} */
 export const uggtect = {
   title: "Ugg-Tect",
-  tagline: "One or two teams build in the Stone Age tongue.",
+  tagline: t("One or two teams build in the Stone Age tongue."),
   placing: PLACING,
   setUp,
   table,

@@ -3,6 +3,7 @@
 import { attempt, fill, h } from "../../lib/dom.js";
 import { icon } from "../../lib/icons.js";
 import { bind, switchOn } from "../../lib/state.js";
+import { t } from "../../lib/words.js";
 import { secret } from "./cards.js";
 import { claimPanel } from "./claim.js";
 import { cribButton } from "./crib.js";
@@ -14,7 +15,7 @@ import { teamButtons, teamHead } from "./team.js";
  * @param {number} team
  */
 export function phone(signal, team) {
-  if (team >= play().teams.length) return h("p", { class: "page centred" }, "This game has only one team.");
+  if (team >= play().teams.length) return h("p", { class: "page centred" }, t("This game has only one team."));
   const element = h("div", { class: "page team-phone" });
   switchOn(
     signal,
@@ -23,7 +24,9 @@ export function phone(signal, team) {
       return viewer.kind === "team" && viewer.member !== ugg_tect && members[ugg_tect].name;
     },
     (successor, signal) => {
-      const handOver = `${successor} is the ugg-tect now, and scans a new code on the referee's screen.`;
+      const handOver = t("{name} is the ugg-tect now, and scans a new code on the referee's screen.", {
+        name: successor || "",
+      });
       fill(
         element,
         successor
@@ -65,7 +68,7 @@ function uggTectsScreen(signal, team) {
     h("div"),
     signal,
     () => play().stopped && !play().teams[team].claim,
-    (isStopped) => isStopped && h("p", { class: "notice" }, icon("hand"), "Stop! The other team has claimed."),
+    (isStopped) => isStopped && h("p", { class: "notice" }, icon("hand"), t("Stop! The other team has claimed.")),
   );
   const buttons = !play().automatic && teamButtons(signal, team);
   return [stop, teamHead(signal, team), claimPanel(signal, team), buttons, card, cribButton(), pile];

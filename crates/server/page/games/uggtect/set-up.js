@@ -4,26 +4,27 @@ import { get } from "../../lib/api.js";
 import { button, fill, h } from "../../lib/dom.js";
 import { choice, field, nameBox, numberBox, select, setUpPanels, toggle } from "../../lib/forms.js";
 import { animal } from "../../lib/players.js";
+import { t } from "../../lib/words.js";
 
-const TEAM_NAMES = ["Lions", "Mammoths"];
+const TEAM_NAMES = [t("Lions"), t("Mammoths")];
 const [USUAL_MINUTES, USUAL_TOLERANCE, MOST_PLAYERS, MOST_IN_ONE_TEAM] = [30, 10, 8, 4];
 const UNTAUGHT = JSON.stringify({ kind: "untaught" });
 /** @type {[string, string][]} */
 const VARIANTS = [
-  ["points", "First to 10"],
-  ["time", "Time limit"],
-  ["single", "Single team"],
+  ["points", t("First to 10")],
+  ["time", t("Time limit")],
+  ["single", t("Single team")],
 ];
 /** @type {[string, string][]} */
 const SIDES = [
-  ["near", "on the camera's side"],
-  ["far", "facing the camera"],
-  ["left", "at the picture's left"],
-  ["right", "at the picture's right"],
+  ["near", t("on the camera's side")],
+  ["far", t("facing the camera")],
+  ["left", t("at the picture's left")],
+  ["right", t("at the picture's right")],
 ];
 
 /** @param {number} member */
-const memberName = (member) => `Player ${member + 1}`;
+const memberName = (member) => t("Player {number}", { number: member + 1 });
 
 /** @param {any} last */
 export async function setUp(last) {
@@ -36,7 +37,7 @@ export async function setUp(last) {
   const set = (/** @type {string} */ key) => (/** @type {unknown} */ value) => Object.assign(chosen, { [key]: value });
 
   const list = h("div", { class: "stack" });
-  const minutesField = field("Minutes", numberBox(chosen.minutes, [1, 240], set("minutes")));
+  const minutesField = field(t("Minutes"), numberBox(chosen.minutes, [1, 240], set("minutes")));
   /** @param {() => unknown} change */
   const redraw = (change) => {
     change();
@@ -48,10 +49,14 @@ export async function setUp(last) {
       const names = members.map((name, member) =>
         nameBox(memberName(member), name, (name) => members.splice(member, 1, name)),
       );
-      const more = { icon: "plus", "aria-label": `Add a player to ${TEAM_NAMES[index]}`, disabled: isFull };
+      const more = {
+        icon: "plus",
+        "aria-label": t("Add a player to {team}", { team: TEAM_NAMES[index] }),
+        disabled: isFull,
+      };
       const fewer = {
         icon: "cross",
-        "aria-label": `Remove a player from ${TEAM_NAMES[index]}`,
+        "aria-label": t("Remove a player from {team}", { team: TEAM_NAMES[index] }),
         disabled: members.length <= 2,
       };
       return [
@@ -66,7 +71,7 @@ export async function setUp(last) {
         h("div", { class: "members" }, names),
       ];
     });
-    fill(list, boxes, h("small", {}, "The first player of each team is its first ugg-tect."));
+    fill(list, boxes, h("small", {}, t("The first player of each team is its first ugg-tect.")));
   };
   redraw(() => {});
 
@@ -75,31 +80,37 @@ export async function setUp(last) {
   /** @type {[string, string][]} */
   const offered = decks.map(([deck, title]) => [JSON.stringify(deck), title]);
   const deck = select(
-    [...offered, [UNTAUGHT, "The box's cards, not taught: the players judge"]],
+    [...offered, [UNTAUGHT, t("The box's cards, not taught: the players judge")]],
     JSON.stringify(last.deck),
   );
   const element = setUpPanels(
     list,
-    choice("Variant", VARIANTS, chosen.variant, (variant) => redraw(() => set("variant")(variant))),
+    choice(t("Variant"), VARIANTS, chosen.variant, (variant) => redraw(() => set("variant")(variant))),
     minutesField,
-    field("Cards", deck),
-    h("small", {}, "Measure your parts and teach your cards in the ", h("a", { href: "#workshop" }, "workshop"), "."),
+    field(t("Cards"), deck),
+    h(
+      "small",
+      {},
+      t("Measure your parts and teach your cards in the "),
+      h("a", { href: "#workshop" }, t("workshop")),
+      ".",
+    ),
     h(
       "div",
       {},
-      toggle("We draw these cards on paper", chosen.printed, set("printed")),
-      toggle("Scores are hidden until the end", chosen.hidden_scores, set("hidden_scores")),
-      toggle("No claims: a finished monument scores by itself", chosen.automatic, set("automatic")),
+      toggle(t("We draw these cards on paper"), chosen.printed, set("printed")),
+      toggle(t("Scores are hidden until the end"), chosen.hidden_scores, set("hidden_scores")),
+      toggle(t("No claims: a finished monument scores by itself"), chosen.automatic, set("automatic")),
     ),
     h(
       "details",
       {},
-      h("summary", {}, "More"),
+      h("summary", {}, t("More")),
       h(
         "div",
         { class: "stack" },
-        field("The workers sit", select(SIDES, chosen.workers, set("workers"))),
-        field("A part may stray by this many millimetres", numberBox(chosen.tolerance, [2, 100], set("tolerance"))),
+        field(t("The workers sit"), select(SIDES, chosen.workers, set("workers"))),
+        field(t("A part may stray by this many millimetres"), numberBox(chosen.tolerance, [2, 100], set("tolerance"))),
       ),
     ),
   );

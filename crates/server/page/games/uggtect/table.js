@@ -8,13 +8,14 @@ import { icon } from "../../lib/icons.js";
 import { phonesDialog } from "../../lib/phones.js";
 import { minutes } from "../../lib/players.js";
 import { bind, everyMoment, gameTime, state, switchOn } from "../../lib/state.js";
+import { t } from "../../lib/words.js";
 import { peekButton } from "./cards.js";
 import { claimPanel, rulingPanel } from "./claim.js";
 import { cribButton } from "./crib.js";
 import { play } from "./play.js";
 import { teamButtons, teamHead } from "./team.js";
 
-export const PLACING = "Put the camera behind the workers, looking down at a slant on both building sites.";
+export const PLACING = t("Put the camera behind the workers, looking down at a slant on both building sites.");
 /** For each team: the key that draws and claims, and the one that shows the card. */
 const KEYS = [
   ["1", "A"],
@@ -29,14 +30,17 @@ export function table(signal, tools) {
   const goal = h("h1");
   everyMoment(signal, () => {
     const { target, time_limit } = play();
-    const text = time_limit === null ? `First to ${target}` : `${minutes(Math.ceil(time_limit - gameTime()))} left`;
+    const text =
+      time_limit === null
+        ? t("First to {target}", { target: target ?? "" })
+        : t("{amount} left", { amount: minutes(Math.ceil(time_limit - gameTime())) });
     if (goal.textContent !== text) goal.textContent = text;
   });
   const deck = bind(
     h("span", { class: "row soft" }),
     signal,
     () => play().cards_left,
-    (left) => [icon("card"), `${left} left`],
+    (left) => [icon("card"), t("{amount} left", { amount: left })],
   );
   const teams = [...play().teams.keys()];
   const before = h("div", { class: "before" });
@@ -71,16 +75,16 @@ function preparing(signal) {
     ({ camera }) => camera.calibrated,
     (calibrated) =>
       calibrated
-        ? [icon("check"), "Calibrated"]
+        ? [icon("check"), t("Calibrated")]
         : [
-            h("a", { class: "button", href: "#camera" }, icon("ruler"), "Calibrate"),
-            h("small", {}, "No printer? Just draw."),
+            h("a", { class: "button", href: "#camera" }, icon("ruler"), t("Calibrate")),
+            h("small", {}, t("No printer? Just draw.")),
           ],
   );
   return h(
     "div",
     { class: "stack" },
-    h("b", {}, "Tap the picture where each team builds."),
+    h("b", {}, t("Tap the picture where each team builds.")),
     cameraChooser(signal),
     calibration,
     play().left_out && h("p", { class: "notice" }, icon("warning"), play().left_out),
@@ -89,7 +93,7 @@ function preparing(signal) {
 
 /** @param {AbortSignal} signal */
 function view(signal) {
-  const layer = seatLayer("Which team builds here?", (team, at) => act("seat", { team, at }));
+  const layer = seatLayer(t("Which team builds here?"), (team, at) => act("seat", { team, at }));
   bind(
     layer.element,
     signal,
@@ -109,11 +113,11 @@ function teamPanel(signal, team) {
   const [main, peek] = KEYS[team];
   const privately = state.viewer.kind === "table" && [
     peekButton(signal, team, peek),
-    button("On a phone", () => phonesDialog(team), { icon: "phone", class: "quiet" }),
+    button(t("On a phone"), () => phonesDialog(team), { icon: "phone", class: "quiet" }),
   ];
-  const addCall = () => state.game && addCallDialog("Which card is built?", state.game, [team], send);
+  const addCall = () => state.game && addCallDialog(t("Which card is built?"), state.game, [team], send);
   const buttons = play().automatic
-    ? button("It is built", addCall, { icon: "check", key: main })
+    ? button(t("It is built"), addCall, { icon: "check", key: main })
     : h("div", { class: "stack" }, teamButtons(signal, team, main), privately);
   return h("section", { class: `panel team team-${team}` }, teamHead(signal, team), buttons);
 }

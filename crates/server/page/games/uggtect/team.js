@@ -3,13 +3,14 @@
 import { button, dialog, h } from "../../lib/dom.js";
 import { badge } from "../../lib/players.js";
 import { bind } from "../../lib/state.js";
+import { partWord, t } from "../../lib/words.js";
 import { hintDialog, points } from "./cards.js";
 import { play, teamName, turnOf } from "./play.js";
 
 const DISCARDS = [
-  ["given-up", "The ugg-tect gives it up"],
-  ["wrong-signs", "Foul: other words or gestures"],
-  ["touched", "Foul: the ugg-tect touched a part"],
+  ["given-up", t("The ugg-tect gives it up")],
+  ["wrong-signs", t("Foul: other words or gestures")],
+  ["touched", t("Foul: the ugg-tect touched a part")],
 ];
 
 /** @param {number} team */
@@ -19,8 +20,8 @@ function discardDialog(team) {
     button(label, () => turn.act("discard", { cause }).then(() => box.close())),
   );
   const box = dialog(
-    `${teamName(team)}: give up, or a foul`,
-    h("p", {}, "The card is discarded, which costs one point."),
+    t("{team}: give up, or a foul", { team: teamName(team) }),
+    h("p", {}, t("The card is discarded, which costs one point.")),
     causes,
   );
   turn.lasts(box);
@@ -31,9 +32,12 @@ function rolesDialog(team) {
   const [turn, { members, ugg_tect }] = [turnOf(team), play().teams[team]];
   const workers = members.map(({ name, parts }, member) => {
     const change = () => turn.act("change-roles", { member }).then(() => box.close());
-    return member !== ugg_tect && button([name, h("small", {}, ` hands over ${parts.join(", ")}`)], change);
+    return (
+      member !== ugg_tect &&
+      button([name, h("small", {}, t(" hands over {parts}", { parts: parts.map(partWord).join(", ") }))], change)
+    );
   });
-  const box = turn.lasts(dialog("Who is the next ugg-tect?", workers));
+  const box = turn.lasts(dialog(t("Who is the next ugg-tect?"), workers));
 }
 
 /**
@@ -48,7 +52,7 @@ export function teamHead(signal, team) {
     ({ game }) => ({ score: game?.scores[team], members: play().teams[team].members }),
     ({ score, members }) => {
       const roles = members.map(({ name, parts }) =>
-        h("li", {}, h("bdi", {}, name), `: ${parts.join(", ") || "ugg-tect"}`),
+        h("li", {}, h("bdi", {}, name), `: ${parts.map(partWord).join(", ") || t("ugg-tect")}`),
       );
       return [badge(team, teamName(team)), points(score ?? "?"), h("ul", { class: "plain soft roles" }, roles)];
     },
@@ -75,12 +79,12 @@ export function teamButtons(signal, team, key) {
       if (!holds) {
         const look = { icon: "card", key, class: "big", disabled: stopped };
         return [
-          button(printed ? "Card drawn" : "Draw a card", () => turn.act("draw"), look),
-          button("Change roles", () => rolesDialog(team), { icon: "swap" }),
+          button(printed ? t("Card drawn") : t("Draw a card"), () => turn.act("draw"), look),
+          button(t("Change roles"), () => rolesDialog(team), { icon: "swap" }),
         ];
       }
       return [
-        button("Ugg-tect!", () => turn.act("claim"), {
+        button(t("Ugg-tect!"), () => turn.act("claim"), {
           icon: "hand",
           key,
           class: "primary big",
@@ -89,8 +93,8 @@ export function teamButtons(signal, team, key) {
         h(
           "div",
           { class: "row centred" },
-          button("Discard", () => discardDialog(team), { icon: "trash" }),
-          button("Hint", () => hintDialog(team), { icon: "bulb", disabled: stopped || !canHint }),
+          button(t("Discard"), () => discardDialog(team), { icon: "trash" }),
+          button(t("Hint"), () => hintDialog(team), { icon: "bulb", disabled: stopped || !canHint }),
         ),
       ];
     },

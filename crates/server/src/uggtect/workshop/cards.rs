@@ -1,13 +1,15 @@
 //! Single cards: showing, arranging in the editor, and saving.
 
 use anyhow::{Context, Result, bail, ensure};
-use axum::Json;
 use axum::extract::{Query, State};
+use axum::{Extension, Json};
 use nalgebra::{Quaternion, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 use tableref_engine::files::{card_text, parse_card};
 use tableref_engine::uggtect::Shelf;
 use tableref_engine::uggtect::drawing::Scene;
+use tableref_engine::words::uggtect::Lack;
+use tableref_engine::words::{Language, Worded};
 use tableref_referee::Verdict;
 use tableref_referee::uggtect::{
     Card, Part, Placement, Pose, Tolerance, compare, drop_in_order, find_defect, stands, tidy,
@@ -38,7 +40,7 @@ pub struct Draft {
 }
 
 impl Draft {
-    fn in_order(parts: &[Part], placements: &[Placement]) -> Self {
+    fn in_order(parts: &[Part], placements: &[Placement], language: Language) -> Self {
         let piece = |Placement { part, pose }: &Placement| Piece {
             name: parts[*part].name.clone(),
             centre: pose.translation.vector.into(),
@@ -46,16 +48,16 @@ impl Draft {
         };
         Self {
             pieces: placements.iter().map(piece).collect(),
-            scene: Scene::new(parts, placements),
+            scene: Scene::new(parts, placements, language),
             stands: stands(parts, placements),
         }
     }
 
-    pub fn new(parts: &[Part], mut placements: Vec<Placement>) -> Self {
+    pub fn new(parts: &[Part], mut placements: Vec<Placement>, language: Language) -> Self {
         // A part's top is higher than that of whatever it rests on.
         let top = |placed: &Placement| parts[placed.part].reach(&placed.pose, &Vector3::z());
         placements.sort_by(|a, b| top(a).total_cmp(&top(b)));
-        Self::in_order(parts, &placements)
+        Self::in_order(parts, &placements, language)
     }
 }
 
@@ -92,21 +94,29 @@ pub struct StoredCard {
     draft: Draft,
 }
 
-pub async fn show(State(table): State<SharedTable>, Query(which): Query<WhichCard>) -> Answer<Json<StoredCard>> {
+pub async fn show(
+    Extension(language): Extension<Language>,
+    State(table): State<SharedTable>,
+    Query(which): Query<WhichCard>,
+) -> Answer<Json<StoredCard>> {
     heavy(move || {
         let parts = Shelf(&table.home).parts()?;
         let cards = WhichDeck { deck: which.deck }.cards(&table.home, &parts)?;
-        let card = cards.into_iter().find(|card| card.name == which.name).context("There is no such card.")?;
-        Ok(Json(StoredCard { points: card.points, draft: Draft::new(&parts, card.placements) }))
+        let card = cards.into_iter().find(|card| card.name == which.name).context(Lack::UnknownCard.words())?;
+        Ok(Json(StoredCard { points: card.points, draft: Draft::new(&parts, card.placements, language) }))
     })
     .await
 }
 
 /// Drops the editor's parts onto each other.
-pub async fn arrange(State(table): State<SharedTable>, Json(pieces): Json<Vec<Piece>>) -> Answer<Json<Draft>> {
+pub async fn arrange(
+    Extension(language): Extension<Language>,
+    State(table): State<SharedTable>,
+    Json(pieces): Json<Vec<Piece>>,
+) -> Answer<Json<Draft>> {
     heavy(move || {
         let parts = Shelf(&table.home).parts()?;
-        Ok(Json(Draft::in_order(&parts, &drop_in_order(&parts, &placements(&parts, &pieces)?))))
+        Ok(Json(Draft::in_order(&parts, &drop_in_order(&parts, &placements(&parts, &pieces)?), language)))
     })
     .await
 }
@@ -125,8 +135,8 @@ pub async fn save(State(table): State<SharedTable>, Json(sent): Json<NewCard>) -
     heavy(move || {
         let parts = Shelf(&table.home).parts()?;
         let placements = placements(&parts, &sent.pieces)?;
-        ensure!(!placements.is_empty(), "Put at least one part on the table.");
-        ensure!(!sent.name.trim().is_empty(), "Give the card a name.");
+        ensure!(!placements.is_empty(), Lack::NoParts.words());
+        ensure!(!sent.name.trim().is_empty(), Lack::NoName.words());
         if let Some(defect) = find_defect(&parts, &placements) {
             bail!("{defect}.");
         }

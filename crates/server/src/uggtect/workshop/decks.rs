@@ -1,21 +1,22 @@
 //! Whole decks: listing, making, printing and sharing.
 
 use anyhow::{Context, Result, ensure};
-use axum::Json;
 use axum::extract::{Query, State};
 use axum::http::header;
 use axum::response::{Html, IntoResponse};
+use axum::{Extension, Json};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tableref_engine::Home;
 use tableref_engine::files::{Bundle, parts_path, read_parts, write_deck};
 use tableref_engine::uggtect::drawing::{card_svg, sheet_html};
 use tableref_engine::uggtect::{Deck, Shelf, falling_cards};
-use tableref_engine::words::uggtect::falling;
+use tableref_engine::words::uggtect::{Lack, falling};
+use tableref_engine::words::{Language, Worded};
 use tableref_referee::uggtect::{Card, Part, new_deck};
 
 use super::parts::parts_json;
-use crate::http::{Answer, SharedTable, Upload, blocking, heavy};
+use crate::http::{Answer, SharedTable, Upload, blocking, heavy, worded};
 
 /// The sheet carries its own style, and nothing else that could run or load.
 const SHEET_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'";
@@ -35,7 +36,7 @@ impl WhichDeck {
     fn bundle(&self, home: &Home) -> Result<Bundle> {
         let parts = Shelf(home).parts()?;
         let cards = self.cards(home, &parts)?;
-        ensure!(!cards.is_empty(), "This deck has no cards yet.");
+        ensure!(!cards.is_empty(), Lack::EmptyDeck.words());
         if self.deck.is_none() {
             Shelf(home).keep_deck("Printed deck", &cards, &parts)?;
         }
@@ -53,19 +54,27 @@ pub async fn list(State(table): State<SharedTable>) -> Answer<Json<Vec<Value>>> 
     .await
 }
 
-pub async fn show(State(table): State<SharedTable>, Query(which): Query<WhichDeck>) -> Answer<Json<Value>> {
+pub async fn show(
+    Extension(language): Extension<Language>,
+    State(table): State<SharedTable>,
+    Query(which): Query<WhichDeck>,
+) -> Answer<Json<Value>> {
     heavy(move || {
         let parts = Shelf(&table.home).parts()?;
         let folder = which.deck.as_ref().map(|deck| Shelf(&table.home).folder(deck)).transpose()?;
         let senders_parts = folder.and_then(|folder| read_parts(Some(&parts_path(&folder))).ok());
         let cards = which.cards(&table.home, &parts);
-        let entry = |card: &Card| json!({ "name": card.name, "points": card.points, "svg": card_svg(card, &parts) });
-        Ok(Json(json!({
-            "cards": cards.iter().flatten().map(entry).collect::<Vec<_>>(),
-            "falling": cards.as_ref().ok().and_then(|cards| falling(&falling_cards(cards, &parts))),
-            "trouble": cards.err().map(|error| format!("{error:#}")),
-            "senders_parts": senders_parts.filter(|theirs| *theirs != parts).as_deref().map(parts_json),
-        })))
+        let entry =
+            |card: &Card| json!({ "name": card.name, "points": card.points, "svg": card_svg(card, &parts, language) });
+        Ok(worded(
+            language,
+            json!({
+                "cards": cards.iter().flatten().map(entry).collect::<Vec<_>>(),
+                "falling": cards.as_ref().ok().and_then(|cards| falling(&falling_cards(cards, &parts))),
+                "trouble": cards.err().map(|error| error.words()),
+                "senders_parts": senders_parts.filter(|theirs| *theirs != parts).as_deref().map(parts_json),
+            }),
+        ))
     })
     .await
 }
@@ -93,10 +102,14 @@ pub async fn remove(State(table): State<SharedTable>, Json(which): Json<WhichDec
     blocking(move || Shelf(&table.home).remove_deck(&which.deck.context("Say which deck.")?)).await
 }
 
-pub async fn sheet(State(table): State<SharedTable>, Query(which): Query<WhichDeck>) -> Answer<impl IntoResponse> {
+pub async fn sheet(
+    Extension(language): Extension<Language>,
+    State(table): State<SharedTable>,
+    Query(which): Query<WhichDeck>,
+) -> Answer<impl IntoResponse> {
     heavy(move || {
         let Bundle { parts, cards } = which.bundle(&table.home)?;
-        let sheet = sheet_html(which.deck.as_deref().unwrap_or("Cards"), &cards, &parts);
+        let sheet = sheet_html(which.deck.as_deref().unwrap_or("tableref"), &cards, &parts, language);
         Ok(([(header::CONTENT_SECURITY_POLICY, SHEET_POLICY)], Html(sheet)))
     })
     .await

@@ -1,13 +1,14 @@
 //! Measuring parts and teaching cards from photos.
 
-use anyhow::{Context, Result, anyhow};
-use axum::Json;
+use anyhow::{Context, Result};
 use axum::extract::State;
+use axum::{Extension, Json};
 use nalgebra::Vector3;
 use serde::Serialize;
 use tableref_engine::live::Table;
 use tableref_engine::uggtect::Shelf;
-use tableref_engine::words::uggtect::doubt;
+use tableref_engine::words::uggtect::{Lack, doubt, no_scale};
+use tableref_engine::words::{Language, Worded};
 use tableref_referee::uggtect::{Placement, Pose, tidy};
 use tableref_vision::uggtect::{Setup, measure_parts, teach_card};
 use tableref_vision::{Camera, Image, Stages, calibration};
@@ -38,17 +39,13 @@ pub struct Measured {
 pub async fn measure(State(table): State<SharedTable>, upload: Upload) -> Answer<Json<Measured>> {
     heavy(move || {
         let like = match upload.text("parts")? {
-            Some(form) => checked_parts(&serde_json::from_str::<Vec<_>>(&form).context("Fill in every size first")?)?,
+            Some(form) => checked_parts(&serde_json::from_str::<Vec<_>>(&form).context(Lack::NoSizes.words())?)?,
             None => Shelf(&table.home).parts()?,
         };
         let (photos, camera) = photos(&table, &upload)?;
         let camera = match camera.filter(|camera| camera.camera_from_table.is_some()) {
             Some(camera) => camera,
-            None => {
-                let no_scale =
-                    |obstacle| anyhow!("Sizes need a calibrated camera or the sheet in the photo. {obstacle}");
-                calibration::from_sheet(&photos[0], &Stages::default())?.map_err(no_scale)?.camera
-            }
+            None => calibration::from_sheet(&photos[0], &Stages::default())?.map_err(no_scale)?.camera,
         };
         let measured = measure_parts(&photos, &camera, &like, &Stages::default())?;
         Ok(Json(Measured { parts: parts_json(&measured.parts), unseen: measured.unseen }))
@@ -68,14 +65,18 @@ pub struct Taught {
 }
 
 /// Saves nothing: the result is shown to be confirmed.
-pub async fn teach(State(table): State<SharedTable>, upload: Upload) -> Answer<Json<Taught>> {
+pub async fn teach(
+    Extension(language): Extension<Language>,
+    State(table): State<SharedTable>,
+    upload: Upload,
+) -> Answer<Json<Taught>> {
     heavy(move || {
         let parts = Shelf(&table.home).parts()?;
         let deck = upload.text("deck")?.map(|deck| Shelf(&table.home).cards(&deck, &parts)).transpose()?;
         let (mut photos, camera) = photos(&table, &upload)?;
         let setup = Setup { camera, ..Setup::default() };
         let taught = teach_card(&photos, &parts, &setup, &Stages::default())?;
-        let taught = taught.context("No monument is in view. Bring it nearer, into good light, and try again.")?;
+        let taught = taught.context(Lack::NoMonument.words())?;
         // The side that was photographed becomes the card's front, so that the two are easy to compare.
         let forward = taught.monument.forward();
         let turn = Pose::rotation(Vector3::z() * forward.x.atan2(forward.y));
@@ -85,8 +86,8 @@ pub async fn teach(State(table): State<SharedTable>, upload: Upload) -> Answer<J
         taught.monument.draw(photo, &parts, &[])?;
         Ok(Json(Taught {
             twin: twin(&parts, &deck.unwrap_or_default(), &placements),
-            draft: Draft::new(&parts, placements),
-            advice: taught.advice.map(|advice| doubt(&advice, &parts)),
+            draft: Draft::new(&parts, placements, language),
+            advice: taught.advice.map(|advice| doubt(&advice, &parts).of(language).into()),
             picture: data_url(&photo.no_wider_than(PICTURE_WIDTH)?)?,
         }))
     })

@@ -247,7 +247,8 @@ fn a_macs_cameras_keep_their_numbers_in_whichever_order_it_lists_them() {
     use nokhwa::utils::{CameraIndex, CameraInfo};
     let [built_in, usb] = [("FaceTime", "47B4-A1"), ("Webcam", "0x1420")];
     for listed in [[built_in, usb], [usb, built_in]] {
-        let found = listed.iter().zip(0..).map(|((name, id), at)| CameraInfo::new(name, "", id, CameraIndex::Index(at)));
+        let found =
+            listed.iter().zip(0..).map(|((name, id), at)| CameraInfo::new(name, "", id, CameraIndex::Index(at)));
         let numbered: Vec<_> = devices::by_unique_id(found.collect()).into_iter().map(|it| (it.id, it.name)).collect();
         assert_eq!(numbered, [(0, "Webcam".into()), (1, "FaceTime".into())]);
     }
