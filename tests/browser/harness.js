@@ -8,6 +8,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 /** @typedef {import("node:test").TestContext} Test */
@@ -19,7 +20,7 @@ const PROGRAM = process.env.TABLEREF ?? join(ROOT, "target/release/tableref");
 /** Videos play in real time, and a loaded machine is slow, so waits are generous. They end as soon as they can. */
 const PATIENCE_MILLISECONDS = Number(process.env.PATIENCE_SECONDS ?? 400) * 1000;
 export const LAPTOP = { width: 1366, height: 768 };
-export const PHONE = { width: 390, height: 844 };
+export const PHONE = { width: 360, height: 780 };
 
 /**
  * The full path of a file or folder under `fixtures/`, which must exist.
@@ -121,7 +122,7 @@ export async function openPage(test, address, viewport = LAPTOP, locale = "en-GB
 
 /**
  * With `SCREENSHOTS=FOLDER`, saves the screen as it is at laptop and at phone size. It always checks that nothing
- * sticks out sideways.
+ * sticks out of the screen or of its button, and that axe-core finds no fault.
  * @param {Page} page
  * @param {string} name
  */
@@ -136,8 +137,23 @@ export async function checkScreen(page, name) {
     }
     const width = await page.evaluate(() => document.documentElement.scrollWidth);
     assert.ok(width <= viewport.width, `${name} is ${width} pixels wide on a ${size}`);
+    const bursting = await page.evaluate(() =>
+      [...document.querySelectorAll("button, .button, nav a")]
+        .filter((it) => it.scrollWidth > it.clientWidth + 1)
+        .map((it) => it.textContent),
+    );
+    assert.deepEqual(bursting, [], `${name} on a ${size}`);
   }
   await page.setViewportSize(own);
+  await page.evaluate(`globalThis.axe ?? (() => { ${axe.source} })(); 0`);
+  /** @type {axe.AxeResults} */
+  const { violations } = await page.evaluate(
+    `axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"] })`,
+  );
+  const faults = violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+  );
+  assert.deepEqual(faults, [], name);
 }
 
 /** Longer than the gap within which the page takes two presses for a double tap. */

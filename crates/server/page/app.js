@@ -36,6 +36,9 @@ function soundButton() {
   return button(label, press, { ...look, "aria-label": t("Voice"), "aria-pressed": !isMuted() });
 }
 
+/** On a phone, which may have left the Wi-Fi. */
+const connection = h("small", { class: "connection", role: "status" });
+
 function showTopBar() {
   const current = address().screen;
   const tabs = SCREENS.filter((screen) => screen.title).map((screen) =>
@@ -51,6 +54,7 @@ function showTopBar() {
     top,
     brand,
     state.viewer.kind !== "team" && [h("nav", {}, tabs), state.viewer.kind === "table" && soundButton()],
+    state.viewer.kind !== "table" && connection,
   );
 }
 
@@ -114,6 +118,12 @@ bind(notices, forever, troubles, ({ texts, away }) => [
       button(t("Go on without it"), () => act("go-on"), { class: "primary" }),
     ),
 ]);
+bind(
+  connection,
+  forever,
+  ({ offline }) => offline,
+  (offline) => [icon(offline ? "warning" : "check"), offline ? t("Cut off") : t("Connected")],
+);
 announce();
 addEventListener("hashchange", ({ oldURL }) => {
   if (!hasUnsavedWork()) return route();

@@ -1,5 +1,6 @@
 // Names and scores alone, for a TV. With `?overlay` it is a strip on a clear ground, to lie over a video stream.
 
+import { keepAwake } from "./lib/awake.js";
 import { fill, h } from "./lib/dom.js";
 import { badge } from "./lib/players.js";
 import { follow } from "./lib/socket.js";
@@ -23,4 +24,5 @@ function show({ game }) {
   fill(board, game.names.map(line));
 }
 
+keepAwake();
 follow("api/scoreboard", show, () => fill(board, h("p", {}, t("The referee does not answer."))));

@@ -133,7 +133,8 @@ impl Presented for Uggtect {
     fn team_of(action: &Action) -> Option<usize> {
         match *action {
             Action::Team {
-                does: TeamAction::Decide { .. } | TeamAction::Vote { .. } | TeamAction::LookNow, ..
+                does: TeamAction::Decide { .. } | TeamAction::Vote { .. } | TeamAction::Protest | TeamAction::LookNow,
+                ..
             } => None,
             Action::Team { team, .. } => Some(team),
             _ => None,

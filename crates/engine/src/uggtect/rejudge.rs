@@ -1,7 +1,7 @@
 //! Judges a logged game's monuments again: each claim at its moment or, where nobody claimed, all that the video shows.
 
 use anyhow::Result;
-use tableref_referee::uggtect::game::{Action, Call, Event, Outcome, TeamAction, Uggtect};
+use tableref_referee::uggtect::game::{Action, Call, Event, Outcome, Setup, TeamAction, Uggtect};
 use tableref_referee::{Entry, Game};
 use tableref_vision::Camera;
 
@@ -65,7 +65,11 @@ pub fn compare(session: &Session<Uggtect>) -> Result<Comparison> {
     } else {
         presses.extend(judged.iter().map(|call| claim_again(logged, call)).collect::<Result<Vec<_>>>()?);
     }
-    let rerun = Rerun::of(new_game(logged.setup().clone(), logged.equipment().clone())?, &session.journal, presses)?;
+    let rerun = Rerun::of(
+        new_game(Setup { vote_first: false, ..logged.setup().clone() }, logged.equipment().clone())?,
+        &session.journal,
+        presses,
+    )?;
     let filmed = &rerun.referee.session.game().book().calls;
 
     let (names, parts) = (logged.names(), &logged.equipment().parts);

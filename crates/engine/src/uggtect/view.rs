@@ -74,6 +74,7 @@ fn claim(session: &Session<Uggtect>, team: usize, claim: &Claim) -> Value {
     let inquiry = game.inquiry(team);
     json!({
         "stage": inquiry.stage,
+        "awaits_protest": game.awaits_protest(team),
         "unsure": claim.doubts.len(),
         "nearest": inquiry.nearest.iter().filter(|name| !game.book().is_drawn(name)).collect::<Vec<_>>(),
         "texts": doubt.map(|(_, finding)| words::findings(finding, &game.equipment().parts)).unwrap_or_default(),

@@ -1,7 +1,7 @@
 // The players' word that someone finished, where nothing was called.
 
 import { button, dialog, h } from "./dom.js";
-import { field, numberBox, select } from "./forms.js";
+import { checkNumbers, field, numberBox, select } from "./forms.js";
 import { badge } from "./players.js";
 import { t } from "./words.js";
 
@@ -24,7 +24,9 @@ export function addCallDialog(question, game, players, add) {
   /** @param {number} player */
   const answer = (player) => {
     const call = () => ({ action: "add-call", player, card: card.value || null, points: Number(worth.value) });
-    return button(badge(player, game.names[player]), () => add(call()).then(() => box.close()), { class: "big" });
+    return button(badge(player, game.names[player]), () => checkNumbers(box) && add(call()).then(() => box.close()), {
+      class: "big",
+    });
   };
   const box = dialog(
     question,

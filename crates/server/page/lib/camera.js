@@ -2,7 +2,7 @@
 
 import { get, post } from "./api.js";
 import { attempt, button, dialog, fill, h } from "./dom.js";
-import { field, select } from "./forms.js";
+import { field, refusedBeside, select } from "./forms.js";
 import { icon } from "./icons.js";
 import { badge } from "./players.js";
 import { bind, state, watch } from "./state.js";
@@ -20,7 +20,11 @@ function streamDialog() {
     t("A phone as the camera"),
     h("p", {}, t("Start a webcam app on a phone on the same Wi-Fi, and type the video address that it shows.")),
     field(t("Address"), box),
-    h("div", { class: "row" }, button(t("Use it"), use, { class: "primary" })),
+    h(
+      "div",
+      { class: "row" },
+      button(t("Use it"), () => refusedBeside(box, use), { class: "primary" }),
+    ),
   );
 }
 

@@ -73,8 +73,63 @@ export function nameBox(label, value, change) {
  */
 export function numberBox(value, [min, max], change) {
   /** @type {HTMLInputElement} */
-  const box = h("input", { type: "number", value, min, max, oninput: () => change(Number(box.value)) });
+  const box = h("input", { type: "number", value, min, max, required: true, oninput: () => change(Number(box.value)) });
   return box;
+}
+
+/**
+ * Says what is wrong beside a control, until that is changed. What was typed stays.
+ * @param {HTMLElement} control
+ * @param {string} text
+ */
+export function complain(control, text) {
+  const id = control.getAttribute("aria-describedby") ?? `complaint-${groups++}`;
+  document.getElementById(id)?.remove();
+  control.after(h("small", { id, class: "complaint", role: "alert" }, text));
+  control.setAttribute("aria-describedby", id);
+  if (control instanceof HTMLInputElement) control.ariaInvalid = "true";
+  const withdraw = () => {
+    document.getElementById(id)?.remove();
+    control.removeAttribute("aria-describedby");
+    control.ariaInvalid = null;
+  };
+  for (const kind of ["input", "change"]) control.addEventListener(kind, withdraw, { once: true });
+  control.closest("details")?.setAttribute("open", "");
+  control.scrollIntoView({ block: "nearest" });
+  control.focus();
+}
+
+/**
+ * Whether every number in use is in its range. Each that is not says so.
+ * @param {Element} form
+ */
+export function checkNumbers(form) {
+  const isWrong = (/** @type {HTMLInputElement} */ box) =>
+    box.type === "number" && !box.validity.valid && !box.closest("[hidden]");
+  const wrong = [...form.querySelectorAll("input")].filter(isWrong);
+  for (const box of wrong.toReversed()) {
+    const range = { min: box.min, max: box.max };
+    complain(
+      box,
+      box.step === "any"
+        ? t("Give a number from {min} to {max}.", range)
+        : t("Give a whole number from {min} to {max}.", range),
+    );
+  }
+  return wrong.length === 0;
+}
+
+/**
+ * Does something with what was typed into a control, and puts a refusal beside it.
+ * @param {HTMLElement} control
+ * @param {() => unknown} work
+ */
+export async function refusedBeside(control, work) {
+  try {
+    await work();
+  } catch (error) {
+    complain(control, error instanceof Error ? error.message : String(error));
+  }
 }
 
 /**

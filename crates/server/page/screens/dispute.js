@@ -31,8 +31,9 @@ export async function show(root, _signal, [asked]) {
     fill(result, placeholder);
   });
   const judge = async () => {
-    const asked = changes;
-    const answer = await post(`api/v1/judge/${name}`, form());
+    const [asked, sent] = [changes, form()];
+    if (!sent) return;
+    const answer = await post(`api/v1/judge/${name}`, sent);
     if (changes !== asked) return;
     fill(result, verdict(answer));
     result.scrollIntoView({ block: "nearest" });

@@ -4,6 +4,7 @@ import { GAMES } from "../games.js";
 import { post } from "../lib/api.js";
 import { confirmFirst, finishAt } from "../lib/confirm.js";
 import { button, fill, h } from "../lib/dom.js";
+import { checkNumbers } from "../lib/forms.js";
 import { icon } from "../lib/icons.js";
 import { listed } from "../lib/players.js";
 import { state } from "../lib/state.js";
@@ -58,6 +59,7 @@ async function showSetUp(root, name) {
   };
   const start = () => {
     const { game } = state;
+    if (!checkNumbers(element)) return;
     if (!game?.begun || game.winners || game.id === left) return replace(game?.id);
     const detail = t("{names} can go on with it later, under Review.", { names: listed(game.names) });
     confirmFirst(t("A game is being played"), detail, t("Start another"), () => replace(game.id));

@@ -2,6 +2,7 @@
 
 import { GAMES } from "../games.js";
 import { act } from "../lib/api.js";
+import { keepAwake } from "../lib/awake.js";
 import { callsDialog } from "../lib/calls.js";
 import { button, closeDialogs, dialog, fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
@@ -23,6 +24,7 @@ export function show(root, signal) {
     (game, signal) => {
       if (game?.id !== shown) closeDialogs();
       shown = game?.id;
+      if (game && !game.isOver) keepAwake(signal);
       const { viewer } = state;
       const page = game && GAMES[game.name];
       if (game?.isOver) fill(root, h("div", { class: "page" }, winners(signal), page?.epilogue?.(signal)));

@@ -1,6 +1,7 @@
 // What the workshop's screens share.
 
 import { button, h, svg } from "../lib/dom.js";
+import { refusedBeside } from "../lib/forms.js";
 import { icon } from "../lib/icons.js";
 import { partWord, t } from "../lib/words.js";
 
@@ -106,7 +107,7 @@ export function saveRow(name, save, had) {
   const input = h("input", { value: name, maxlength: 100, "aria-label": t("Card's name") });
   /** @param {number} points */
   const saver = (points) =>
-    button(t("{points} points", { points }), () => save(input.value.trim(), points), {
+    button(t("{points} points", { points }), () => refusedBeside(input, () => save(input.value.trim(), points)), {
       class: had === undefined || had === points ? "primary" : "",
       key: points < 10 ? String(points) : undefined,
       "aria-label": t("Save for {points} points", { points }),

@@ -3,7 +3,7 @@
 import { get, post } from "../lib/api.js";
 import { confirmFirst, finishAt, guardWork } from "../lib/confirm.js";
 import { button, fill, h } from "../lib/dom.js";
-import { field, select } from "../lib/forms.js";
+import { checkNumbers, field, select } from "../lib/forms.js";
 import { state } from "../lib/state.js";
 import { partWord, t } from "../lib/words.js";
 import { address, api, goodNews, heading, linkButton, partIcon, partTitle, warning } from "./common.js";
@@ -77,6 +77,7 @@ export async function showParts(root, signal) {
   /** @param {Event} event */
   const save = async (event) => {
     event.preventDefault();
+    if (!checkNumbers(rows)) return;
     await post(api("parts"), parts);
     finishAt(address());
   };
@@ -112,7 +113,7 @@ export async function showParts(root, signal) {
   );
   const byRuler = h(
     "form",
-    { class: "panel stack", onsubmit: save },
+    { class: "panel stack", novalidate: true, onsubmit: save },
     h("h2", {}, t("With a ruler, in millimetres")),
     rows,
     others,

@@ -85,6 +85,7 @@ pub fn announcement(remark: &Remark, names: &[String], teams: &[Members], hides_
     let plain = |team: usize, text| Announcement::new(Tone::Plain, team, text);
     Some(match *remark {
         Remark::Claimed { team } => plain(team, text!("Ugg-tect! Everybody stop.", "Ugg-Tect! Alle anhalten.")),
+        Remark::AnyProtest { team } => plain(team, text!("Does anybody protest?", "Protestiert jemand?")),
         Remark::Built { team, .. } if hides_scores => {
             to(Tone::Cheer, team, &|name| text!("Well built, {name}!", "Gut gebaut, {name}!"))
         }

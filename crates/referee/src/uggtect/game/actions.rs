@@ -54,6 +54,8 @@ pub enum TeamAction {
     Fell,
     /// The players judge the claim themselves.
     Decide { valid: bool },
+    /// Where the opponents vote first, one of them disagrees.
+    Protest,
     /// The opponents vote on it.
     Vote { protests: usize },
     /// Gives the card up, or loses it by a foul.
@@ -110,7 +112,7 @@ impl Uggtect {
                 let card = claimed.and(self.undrawn_card(card, points))?;
                 let stage = match self.inquiries[team].stage {
                     Stage::Taps => Stage::Taps,
-                    _ if self.equipment.card(&card.name).is_some() => Stage::Looking,
+                    _ if self.equipment.card(&card.name).is_some() && !self.awaits_protest(team) => Stage::Looking,
                     _ => Stage::Players,
                 };
                 Ok(vec![Record(now, Event::Shown { team, card }), self.revise(team, |it| it.stage = stage)])
@@ -120,6 +122,13 @@ impl Uggtect {
                 claimed.map(|()| vec![self.revise(team, |it| (it.stage, it.since) = (Stage::Taps, now))])
             }
             TeamAction::LookNow => claimed.map(|()| self.end_taps(team, true)),
+            TeamAction::Protest if !self.awaits_protest(team) => claimed.map(|()| Vec::new()),
+            TeamAction::Protest => {
+                let card =
+                    own.card().filter(|_| self.inquiries[team].stage == Stage::Players).ok_or(Refusal::NotShown)?;
+                let stage = if self.equipment.card(&card.name).is_some() { Stage::Looking } else { Stage::Players };
+                Ok(vec![self.revise(team, |it| (it.stage, it.is_protested) = (stage, true))])
+            }
             TeamAction::Fell => claimed.map(|()| vec![Record(now, Event::Fell { team }), Say(Remark::Fell { team })]),
             TeamAction::Decide { valid } => {
                 let (verdict, outcome) =

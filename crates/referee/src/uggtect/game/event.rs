@@ -131,6 +131,8 @@ pub enum Remark {
     Joined { team: usize },
     /// Both teams must stop.
     Claimed { team: usize },
+    /// The opponents have the first word.
+    AnyProtest { team: usize },
     /// A card earns its points.
     Built { team: usize, card: Face },
     /// A card costs a point.

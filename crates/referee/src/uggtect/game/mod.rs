@@ -59,6 +59,8 @@ pub struct Inquiry {
     pub is_secret: bool,
     /// For a printed card: the deck's names, the one most like the monument first.
     pub nearest: Vec<String>,
+    /// An opponent has protested, and so asked for the camera.
+    is_protested: bool,
     /// When the taps began.
     since: f64,
     /// Counts the pictures asked for. Another card is judged on the same picture.
@@ -110,6 +112,12 @@ impl Uggtect {
     /// How far the camera has got with a team's claim.
     pub fn inquiry(&self, team: usize) -> &Inquiry {
         &self.inquiries[team]
+    }
+
+    /// Whether the opponents have their say on a team's claim before the camera has.
+    pub fn awaits_protest(&self, team: usize) -> bool {
+        let is_unjudged = self.book().teams[team].claim().is_some_and(|claim| claim.doubts.is_empty());
+        self.setup.vote_first && self.book().opponents(team) > 0 && is_unjudged && !self.inquiries[team].is_protested
     }
 
     /// What ends the game.

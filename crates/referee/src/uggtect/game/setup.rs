@@ -32,6 +32,9 @@ pub struct Setup {
     /// Nobody claims: a finished monument scores for any card that it matches.
     #[serde(default)]
     pub automatic: bool,
+    /// The camera judges a claim only if an opponent protests.
+    #[serde(default)]
+    pub vote_first: bool,
     /// Millimetres that a part may stray and be fine.
     pub tolerance: Option<f64>,
     /// Where the workers sit.

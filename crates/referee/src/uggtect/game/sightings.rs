@@ -128,11 +128,14 @@ impl Uggtect {
     pub(super) fn end_taps(&self, team: usize, has_picture: bool) -> Effects {
         let card = self.book().teams[team].card();
         let can_judge = card.map_or(!self.equipment.cards.is_empty(), |face| self.equipment.card(&face.name).is_some());
-        vec![self.revise(team, |inquiry| {
-            inquiry.stage = if has_picture && can_judge { Stage::Looking } else { Stage::Players };
+        let is_put_to_opponents = card.is_some() && self.awaits_protest(team);
+        let revised = self.revise(team, |inquiry| {
+            inquiry.stage =
+                if has_picture && can_judge && !is_put_to_opponents { Stage::Looking } else { Stage::Players };
             inquiry.is_secret = false;
             inquiry.picture += 1;
-        })]
+        });
+        [revised].into_iter().chain(is_put_to_opponents.then_some(Say(Remark::AnyProtest { team }))).collect()
     }
 
     fn rule(&self, now: f64, team: usize, verdict: Verdict, finding: Box<Finding>) -> Option<Effects> {

@@ -167,6 +167,24 @@ fn a_card_is_secret_until_the_taps_have_ended_and_an_old_verdict_is_dropped() {
     assert_eq!((table.game.inquiry(0).stage, table.game.inquiry(0).is_secret), (Stage::Players, false));
 }
 
+#[test]
+fn where_the_opponents_vote_first_only_a_protest_calls_the_camera() {
+    let mut table = table(&[2, 2], |setup| setup.vote_first = true).unwrap();
+    for (card, is_protested) in [("3", false), ("4", true)] {
+        play(&mut table, 0, [Draw, Claim, Show { card: Some(card.into()), points: None }]);
+        table.wait_until(table.now.time + 10.0);
+        assert!(table.game.awaits_protest(0) && table.game.wants(0.0).examinations.is_empty());
+        if is_protested {
+            play(&mut table, 0, [Protest, Protest]);
+            let asked = table.game.wants(0.0).examinations.remove(0);
+            table.see(0.0, Observation::Judged { asked, verdict: Verdict::Invalid, finding: Box::default() });
+        } else {
+            play(&mut table, 0, [Vote { protests: 0 }]);
+        }
+    }
+    assert_eq!(table.game.scores(), [2, 0]);
+}
+
 fn built(site: usize, card: &str) -> Observation {
     Observation::Built { site, card: card.into() }
 }

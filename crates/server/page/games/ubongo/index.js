@@ -1,7 +1,7 @@
 // Ubongo on the page.
 
 import { h } from "../../lib/dom.js";
-import { choice } from "../../lib/forms.js";
+import { choice, complain } from "../../lib/forms.js";
 import { photoPicker } from "../../lib/photos.js";
 import { t } from "../../lib/words.js";
 import { DIE_FACES, gems } from "./drawings.js";
@@ -26,7 +26,8 @@ async function dispute() {
     h("details", {}, h("summary", {}, t("A board of the original Ubongo?")), dieChoice),
   );
   const form = () => {
-    if (covered.photos.length === 0) throw new Error(t("First add a photo of the board with its tiles on."));
+    if (covered.photos.length === 0)
+      return complain(covered.element, t("First add a photo of the board with its tiles on."));
     const form = new FormData();
     form.set("photo", covered.photos[0]);
     form.set("board", empty.photos[0] ?? "");

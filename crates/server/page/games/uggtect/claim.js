@@ -116,6 +116,23 @@ function undecided(team, card, claim) {
 
 /**
  * @param {number} team
+ * @param {import("./play.js").Card} card
+ */
+function anyProtest(team, card) {
+  const turn = turnOf(team);
+  const answers = [
+    button(t("No, it is right"), () => turn.act("vote", { protests: 0 }), { icon: "check", class: "big" }),
+    button(t("We protest"), () => turn.act("protest"), { icon: "cross", class: "big" }),
+  ];
+  return [
+    h("h2", {}, t("Does anybody protest?")),
+    sideBySide(team, card, null),
+    state.viewer.kind !== "team" && h("div", { class: "row centred" }, answers),
+  ];
+}
+
+/**
+ * @param {number} team
  * @param {import("./play.js").Team} standing
  */
 function claimSteps(team, { claim, card }) {
@@ -124,6 +141,7 @@ function claimSteps(team, { claim, card }) {
     const words = claim.stage === "taps" ? t("Tap the table three times, then hands off.") : t("Looking…");
     return [h("p", { class: "waiting" }, icon(claim.stage === "taps" ? "hand" : "eye"), words)];
   }
+  if (card && claim.awaits_protest) return anyProtest(team, card);
   return card ? undecided(team, card, claim) : whichCard(team, claim.nearest);
 }
 

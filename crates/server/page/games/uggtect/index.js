@@ -2,7 +2,7 @@
 
 import { get, post } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
-import { field, select } from "../../lib/forms.js";
+import { complain, field, select } from "../../lib/forms.js";
 import { fileButton, photoPicker } from "../../lib/photos.js";
 import { t } from "../../lib/words.js";
 import { points } from "./cards.js";
@@ -33,6 +33,7 @@ async function dispute() {
   /** @param {File[]} files */
   const useFile = ([file]) => {
     card = file;
+    gallery.dispatchEvent(new Event("change"));
     fill(gallery, h("p", {}, file.name));
   };
   /** @type {[object, string][]} */
@@ -58,8 +59,8 @@ async function dispute() {
     ),
   );
   const form = () => {
-    if (picker.photos.length === 0) throw new Error(t("First add a photo of the monument."));
-    if (!card) throw new Error(t("First tap the card."));
+    if (picker.photos.length === 0) return complain(picker.element, t("First add a photo of the monument."));
+    if (!card) return complain(gallery, t("First tap the card."));
     const form = new FormData();
     for (const photo of picker.photos) form.append("photo", photo);
     form.set("card", card);

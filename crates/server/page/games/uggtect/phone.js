@@ -2,12 +2,13 @@
 
 import { attempt, fill, h } from "../../lib/dom.js";
 import { icon } from "../../lib/icons.js";
+import { badge } from "../../lib/players.js";
 import { bind, switchOn } from "../../lib/state.js";
 import { t } from "../../lib/words.js";
-import { secret } from "./cards.js";
+import { points, secret } from "./cards.js";
 import { claimPanel } from "./claim.js";
 import { cribButton } from "./crib.js";
-import { play } from "./play.js";
+import { play, teamName } from "./play.js";
 import { teamButtons, teamHead } from "./team.js";
 
 /**
@@ -71,5 +72,15 @@ function uggTectsScreen(signal, team) {
     (isStopped) => isStopped && h("p", { class: "notice" }, icon("hand"), t("Stop! The other team has claimed.")),
   );
   const buttons = !play().automatic && teamButtons(signal, team);
-  return [stop, teamHead(signal, team), claimPanel(signal, team), buttons, card, cribButton(), pile];
+  const rivals = bind(
+    h("div", { class: "row" }),
+    signal,
+    ({ game }) => game?.scores,
+    (scores) =>
+      scores?.map(
+        (score, other) =>
+          other !== team && h("span", { class: "row" }, badge(other, teamName(other)), points(score ?? "?")),
+      ),
+  );
+  return [stop, teamHead(signal, team), rivals, claimPanel(signal, team), buttons, card, cribButton(), pile];
 }

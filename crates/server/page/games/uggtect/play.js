@@ -8,6 +8,7 @@ import { closeOnChange, state } from "../../lib/state.js";
  *
  * @typedef {object} Claim
  * @property {"taps" | "looking" | "players"} stage
+ * @property {boolean} awaits_protest The opponents have their say before the camera.
  * @property {number} unsure How often the camera was.
  * @property {string[]} nearest
  * @property {string[]} texts

@@ -99,6 +99,11 @@ export async function setUp(last) {
       "div",
       {},
       toggle(t("We draw these cards on paper"), chosen.printed, set("printed")),
+      toggle(
+        t("The opponents vote first, and the camera judges only after a protest"),
+        chosen.vote_first,
+        set("vote_first"),
+      ),
       toggle(t("Scores are hidden until the end"), chosen.hidden_scores, set("hidden_scores")),
       toggle(t("No claims: a finished monument scores by itself"), chosen.automatic, set("automatic")),
     ),
