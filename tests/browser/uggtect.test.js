@@ -123,4 +123,15 @@ test("a printed card is claimed, recognised, judged and overruled", async (t) =>
     page.spoken.some((words) => words === "Not right. Minus one for Lions."),
     String(page.spoken),
   );
+
+  await press(page, "Calls");
+  await press(page.locator(".call").last(), "Report this call");
+  const report = page.getByRole("dialog", { name: "Report this call" });
+  await report.getByText("card.toml").waitFor();
+  await press(report, "Save the file");
+  await report.getByText("First say how it really was.").waitFor();
+  await checkScreen(page, "report");
+  await tap(report.getByLabel("It was wrong"));
+  const [download] = await Promise.all([page.waitForEvent("download"), press(report, "Save the file")]);
+  assert.match(readFileSync(await download.path(), "latin1"), /"was_right": false.*frame-1\.jpg/s);
 });

@@ -17,6 +17,7 @@ mod outputs;
 mod photo_kinds;
 mod program;
 mod referee;
+mod reports;
 mod review;
 mod scan;
 mod secrets;

@@ -38,6 +38,7 @@ enum Command {
     Judge(Judge),
     /// Referee a recorded game
     Replay(Recorded),
+    Recheck(crate::recheck::Recheck),
     Calibrate(crate::calibrate::Calibrate),
     Sheet(crate::calibrate::Sheet),
     Cameras(crate::cameras::Cameras),
@@ -89,6 +90,7 @@ pub fn run(arguments: Arguments) -> Result<Report> {
     match arguments.command {
         Command::Calibrate(command) => command.run(stages),
         Command::Teach(command) => command.run(stages),
+        Command::Recheck(command) => command.run(),
         Command::Sheet(command) => command.run(),
         Command::Cameras(command) => command.run(),
         Command::Completions(command) => command.run(Arguments::command()),

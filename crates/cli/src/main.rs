@@ -7,6 +7,7 @@ mod completions;
 mod demo;
 mod outputs;
 mod play;
+mod recheck;
 mod replay;
 mod timings;
 mod ubongo;

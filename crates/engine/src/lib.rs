@@ -3,6 +3,7 @@
 //!
 //! To referee frames of your own, use a [`Referee`]: `examples/own_frames.rs` is a whole program.
 
+pub mod case;
 pub mod files;
 mod home;
 pub mod live;

@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 use tableref_referee::Spot;
 
+use crate::case::Exhibits;
 use crate::rejudge::Comparison;
 use crate::session::{Pairing, Referee, Remarked, Session};
 use crate::words::{Announcement, Text};
@@ -54,6 +55,9 @@ pub struct Call {
     /// Whether this viewer may see its picture.
     #[serde(skip)]
     pub shows_picture: bool,
+    /// Whether what it was about is still kept from this viewer.
+    #[serde(skip)]
+    pub is_face_down: bool,
     /// Buttons, each with its label and the action that it sends.
     pub changes: Vec<(Text, Value)>,
 }
@@ -117,6 +121,8 @@ pub trait Presented: Pairing {
     fn calls(&self, viewer: Viewer, is_over: bool) -> Vec<Call>;
     /// What the game's own screen shows.
     fn view(session: &Session<Self>, viewer: Viewer) -> Value;
+    /// What a report of a call needs besides its frames. `None` if the camera could have no opinion on it.
+    fn exhibits(session: &Session<Self>, call: usize) -> Option<Exhibits>;
     /// Judges the game's videos afresh, and compares the result with its log.
     fn judge_again(session: &Session<Self>) -> Result<Comparison>;
 

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tableref_referee::{Entry, Pace};
 
-use crate::home::{Given, Home};
+use crate::case::{Draft, Retrial, frame_name};
+use crate::home::{Given, Home, is_plain_name};
 use crate::presentation::{Presented, Viewer};
 use crate::report::Report;
 use crate::session::{EarlyEnd, Frame, Journal, Owner, Pairing, Saved, Session, Sight, look};
@@ -21,6 +22,8 @@ pub struct GameKind {
     /// Turns the page's choices into the set-up that the log holds, which depends on no other file.
     pub(crate) set_up: fn(choices: Value, &Home) -> Result<Value>,
     pub(crate) open: fn(Saved) -> Result<Box<dyn Play>>,
+    /// Judges a reported call again.
+    pub retry: Retrial,
     /// What `tableref demo` shows.
     pub demo: Demo,
 }
@@ -34,8 +37,12 @@ pub struct Demo {
 }
 
 impl GameKind {
-    pub(crate) const fn of<G: Presented>(set_up: fn(Value, &Home) -> Result<Value>, demo: Demo) -> Self {
-        Self { name: G::NAME, set_up, open: |saved| Ok(Box::new(Session::<G>::open(saved)?)), demo }
+    pub(crate) const fn of<G: Presented>(
+        set_up: fn(Value, &Home) -> Result<Value>,
+        retry: Retrial,
+        demo: Demo,
+    ) -> Self {
+        Self { name: G::NAME, set_up, open: |saved| Ok(Box::new(Session::<G>::open(saved)?)), retry, demo }
     }
 }
 
@@ -92,6 +99,8 @@ pub trait Play: Any + Send {
     fn summary(&self) -> Summary;
     /// The summary, with the calls that are not secret.
     fn public_state(&self) -> Value;
+    /// What a report of a call would hold.
+    fn draft_report(&self, call: usize, viewer: Viewer) -> Result<Draft>;
     /// A fresh observer for it.
     fn watch(&self) -> Box<dyn Watch>;
     /// Judges its videos afresh, and reports where they differ from the log.
@@ -208,6 +217,19 @@ impl<G: Presented> Play for Session<G> {
         let mut state = json!(summary);
         state["calls"] = json!(summary.scores.map(|_| self.game().scored(summary.over)).unwrap_or_default());
         state
+    }
+
+    fn draft_report(&self, number: usize, viewer: Viewer) -> Result<Draft> {
+        let calls = self.game().calls(viewer, self.pace() == Pace::Over);
+        let call = calls.into_iter().find(|call| call.number == number).ok_or(Objection::NothingToReport)?;
+        ensure!(!call.is_face_down, Objection::FaceDown);
+        let frames: Vec<_> = self.journal.frames_of(number).enumerate().map(|(at, it)| (frame_name(at), it)).collect();
+        let mut exhibits =
+            G::exhibits(self, number).filter(|_| !frames.is_empty()).ok_or(Objection::NothingToReport)?;
+        let drawn = self.journal.pictures.get(&number).filter(|name| is_plain_name(name));
+        let drawn = drawn.map(|name| ("call.jpg".into(), self.journal.folder.join(name)));
+        exhibits.pictures.extend(frames.into_iter().chain(drawn));
+        Ok(Draft { game: G::NAME, called: call.text.en, exhibits })
     }
 
     fn watch(&self) -> Box<dyn Watch> {

@@ -112,7 +112,7 @@ impl<G: Tried> Evening<G> {
             23..26 => self.undo(),
             26..31 => {
                 for observation in self.session.game().random_observations(now, &mut self.rng) {
-                    self.session.see(Seen { since: Some(self.table_time), observation, picture: None });
+                    self.session.see(Seen { since: Some(self.table_time), ..Seen::now(observation) });
                 }
             }
             31 => self.sight.picture = self.rng.random_bool(0.7).then(Arc::default),

@@ -159,6 +159,29 @@ impl Journal {
         Some(name)
     }
 
+    fn frame_file(&self, entry: usize, index: usize) -> PathBuf {
+        self.folder.join(format!("frame-{entry:03}-{}.jpg", index + 1))
+    }
+
+    /// Saves what an entry was judged on, or else what the camera sees, so that the call can be reported.
+    pub(super) fn keep_frames(&mut self, entry: usize, frames: &[Arc<Image>]) {
+        if self.log.as_ref().is_none_or(|log| log.trouble().is_some()) {
+            return;
+        }
+        let latest = self.sight.as_ref().and_then(|sight| sight.picture.as_ref()).filter(|_| frames.is_empty());
+        let encoded = frames.iter().chain(latest).filter_map(|frame| frame.encode("jpg").ok());
+        let written =
+            encoded.enumerate().try_for_each(|(index, it)| log::write_picture(&self.frame_file(entry, index), &it));
+        if let (Err(error), Some(log)) = (written, &mut self.log) {
+            log.note_failure(&error);
+        }
+    }
+
+    /// The files of those frames.
+    pub(crate) fn frames_of(&self, entry: usize) -> impl Iterator<Item = PathBuf> {
+        (0..).map(move |index| self.frame_file(entry, index)).take_while(|file| file.is_file())
+    }
+
     pub(crate) fn pause(&mut self) {
         if !std::mem::replace(&mut self.paused, true) {
             self.mark_time();

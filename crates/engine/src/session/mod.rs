@@ -152,10 +152,10 @@ impl<G: Pairing> Session<G> {
     }
 
     /// Takes in an observation.
-    pub fn see(&mut self, Seen { since, observation, picture }: Seen<G>) {
+    pub fn see(&mut self, Seen { since, observation, picture, frames }: Seen<G>) {
         if self.journal.early_end.is_none() {
             let time = since.map(|since| self.journal.clock.time_of_sighting(since)).unwrap_or(self.journal.now());
-            self.step(Input::Seen(time, observation), picture.map(Arc::new)).ok();
+            self.step(Input::Seen(time, observation), picture.map(Arc::new), &frames).ok();
             self.settle();
         }
     }
@@ -166,7 +166,7 @@ impl<G: Pairing> Session<G> {
         if self.journal.sight.is_some() {
             self.journal.clock.step_on(self.journal.table_time);
         }
-        self.step(Input::Action(action), None).map_err(|refusal| refusal.words())?;
+        self.step(Input::Action(action), None, &[]).map_err(|refusal| refusal.words())?;
         self.settle();
         Ok(())
     }
@@ -191,7 +191,12 @@ impl<G: Pairing> Session<G> {
     }
 
     /// Decides what comes of an input, and does it. Says whether anything did.
-    fn step(&mut self, input: Input<G>, picture: Option<Arc<Image>>) -> Result<bool, G::Refusal> {
+    fn step(
+        &mut self,
+        input: Input<G>,
+        picture: Option<Arc<Image>>,
+        frames: &[Arc<Image>],
+    ) -> Result<bool, G::Refusal> {
         let now = Now { time: self.journal.now(), has_picture: self.journal.has_picture() };
         let is_press = matches!(input, Input::Action(_));
         let mut time = if let Input::Seen(time, _) = input { time } else { now.time };
@@ -205,7 +210,11 @@ impl<G: Pairing> Session<G> {
                     }
                     // What the camera sees now says nothing about a call that a review adds.
                     let is_pictured = G::has_picture(&event) && (!is_press || happened == now.time);
+                    let (number, is_framed) = (self.game.history().next_number(), is_pictured || G::sets_scene(&event));
                     self.record(happened, event, is_pictured.then_some(picture.as_deref()));
+                    if is_framed {
+                        self.journal.keep_frames(number, frames);
+                    }
                     time = happened;
                 }
                 Effect::Note(note) => self.game.note(note),
@@ -218,7 +227,7 @@ impl<G: Pairing> Session<G> {
     /// Lets the game draw the consequences of what has happened.
     fn settle(&mut self) {
         for _ in 0..MAX_CONSEQUENCES {
-            if self.journal.early_end.is_some() || !self.step(Input::Tick, None).unwrap_or(false) {
+            if self.journal.early_end.is_some() || !self.step(Input::Tick, None, &[]).unwrap_or(false) {
                 break;
             }
         }

@@ -1,6 +1,7 @@
 //! What pairs a game's rules with the part of vision that watches it.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -38,6 +39,10 @@ pub trait Pairing:
     fn observer(&self, is_live: bool) -> Self::Observer;
     /// Whether an event is worth the picture that it was based on.
     fn has_picture(event: &Self::Event) -> bool;
+    /// Whether later calls are judged against the table as it is at this event, so that a report needs its frame.
+    fn sets_scene(_event: &Self::Event) -> bool {
+        false
+    }
     /// Whether a press that leads to this event also means "go on", with or without the camera.
     fn goes_on(event: &Self::Event) -> bool;
     /// Whether an action corrects the past, and so is allowed in a game that was ended.
@@ -70,12 +75,14 @@ pub struct Seen<G: Game> {
     pub observation: G::Observation,
     /// The frame with the reading drawn on it.
     pub picture: Option<Image>,
+    /// What was judged, with nothing drawn on it.
+    pub frames: Vec<Arc<Image>>,
 }
 
 impl<G: Game> Seen<G> {
     /// Something that is so just now.
     pub fn now(observation: G::Observation) -> Self {
-        Self { since: None, observation, picture: None }
+        Self { since: None, observation, picture: None, frames: Vec::new() }
     }
 }
 

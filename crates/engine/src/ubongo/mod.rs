@@ -1,5 +1,6 @@
 //! Ubongo in the engine: its observer, what is shown of it, its replay, and its verdicts on photos.
 
+mod case;
 mod observer;
 mod rejudge;
 mod replay;
@@ -15,6 +16,7 @@ use serde_json::{Value, json};
 use tableref_referee::ubongo::game::{Action, Event, Refusal, Remark, Setup, Ubongo};
 use tableref_referee::{Game, Spot};
 
+use crate::case::Exhibits;
 use crate::home::{Given, Home};
 use crate::live::{Demo, GameKind};
 use crate::presentation::{Call, Narration, Presented, Viewer};
@@ -24,6 +26,7 @@ use crate::words::{Announcement, Text, Worded, ubongo as words};
 
 pub(crate) const KIND: GameKind = GameKind::of::<Ubongo>(
     set_up,
+    case::retry,
     Demo { video: include_bytes!("../../../../fixtures/demo/ubongo.mp4"), prepare: prepare_demo },
 );
 
@@ -61,6 +64,10 @@ impl Pairing for Ubongo {
 
     fn has_picture(event: &Event) -> bool {
         matches!(event, Event::Finished { .. } | Event::Awarded { .. })
+    }
+
+    fn sets_scene(event: &Event) -> bool {
+        *event == Event::RoundStarted
     }
 
     fn goes_on(event: &Event) -> bool {
@@ -105,6 +112,10 @@ impl Presented for Ubongo {
 
     fn view(session: &Session<Self>, _: Viewer) -> Value {
         view::of(session)
+    }
+
+    fn exhibits(session: &Session<Self>, call: usize) -> Option<Exhibits> {
+        case::exhibits(session, call)
     }
 
     fn judge_again(session: &Session<Self>) -> Result<Comparison> {

@@ -1,6 +1,7 @@
 //! Runs vision's watcher of boards, and passes on to it what the game knows.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use nalgebra::Point2;
@@ -75,6 +76,7 @@ impl Observer<Ubongo> for BoardObserver {
             seen.push(Seen {
                 since: Some(sighting.time),
                 observation: Observation::At(sighting.place, sighted),
+                frames: picture.iter().map(|_| Arc::new(frame.picture.clone())).collect(),
                 picture,
             });
         }

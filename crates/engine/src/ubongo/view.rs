@@ -87,6 +87,7 @@ pub fn calls(game: &Ubongo) -> Vec<Call> {
             text: words::call(&call),
             by_camera: call.reason == Reason::Seen,
             shows_picture: true,
+            is_face_down: false,
             changes: vec![(label.words(), json!({ "action": action, "call": call.number }))],
         }
     };

@@ -77,6 +77,7 @@ impl Bench {
         let Ruling { verdict, finding, picture } = self.judge(shots, card)?;
         Ok(Seen {
             picture: Some(picture),
+            frames: shots.iter().map(|shot| shot.picture.clone()).collect(),
             ..Seen::now(Observation::Judged { asked, verdict, finding: Box::new(finding) })
         })
     }

@@ -1,6 +1,7 @@
 //! Ugg-Tect in the engine: its observer, what is shown of it, its decks, its replay, and its verdicts on photos.
 
 mod bench;
+mod case;
 mod decks;
 mod demo;
 pub mod drawing;
@@ -24,6 +25,7 @@ pub use shelf::Shelf;
 use tableref_referee::uggtect::game::{Action, Equipment, Event, Refusal, Remark, Setup, TeamAction, Uggtect};
 use tableref_referee::{Game, Spot};
 
+use crate::case::Exhibits;
 use crate::files;
 use crate::home::Home;
 use crate::live::GameKind;
@@ -32,7 +34,7 @@ use crate::rejudge::Comparison;
 use crate::session::{Pairing, Referee, Remarked, Session};
 use crate::words::{Announcement, Text, Worded, uggtect as words};
 
-pub(crate) const KIND: GameKind = GameKind::of::<Uggtect>(set_up, demo::DEMO);
+pub(crate) const KIND: GameKind = GameKind::of::<Uggtect>(set_up, case::retry, demo::DEMO);
 
 #[derive(Deserialize)]
 struct Choices {
@@ -159,6 +161,10 @@ impl Presented for Uggtect {
 
     fn view(session: &Session<Self>, viewer: Viewer) -> Value {
         view::of(session, viewer)
+    }
+
+    fn exhibits(session: &Session<Self>, call: usize) -> Option<Exhibits> {
+        case::exhibits(session, call)
     }
 
     fn judge_again(session: &Session<Self>) -> Result<Comparison> {

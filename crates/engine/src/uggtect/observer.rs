@@ -98,27 +98,23 @@ impl MonumentObserver {
         })
     }
 
-    fn unclaimed(
-        &self,
-        Sighting { time, seat: site, seen }: Sighting,
-        picture: &Image,
-    ) -> Result<Option<Seen<Uggtect>>> {
+    fn unclaimed(&self, Sighting { time, seat: site, seen }: Sighting, frame: &Image) -> Result<Option<Seen<Uggtect>>> {
         let name = |card: usize| self.bench.equipment.cards[card].name.clone();
         let (observation, picture) = match seen {
             uggtect::Seen::Seated => return Ok(None),
             uggtect::Seen::Finished { card, monument } => {
-                (Observation::Built { site, card: name(card) }, self.bench.close_up(picture, &monument, &[])?)
+                (Observation::Built { site, card: name(card) }, self.bench.close_up(frame, &monument, &[])?)
             }
             uggtect::Seen::NearMiss { card, flaws, monument } => {
                 let forward = self.bench.workers.forward(monument.forward());
                 let faults = flaws.iter().map(|flaw| flaw.seen_from(&self.bench.equipment.parts, forward)).collect();
                 (
                     Observation::NearMiss { site, card: name(card), faults },
-                    self.bench.close_up(picture, &monument, &flaws)?,
+                    self.bench.close_up(frame, &monument, &flaws)?,
                 )
             }
         };
-        Ok(Some(Seen { since: Some(time), observation, picture: Some(picture) }))
+        Ok(Some(Seen { since: Some(time), observation, picture: Some(picture), frames: vec![Arc::new(frame.clone())] }))
     }
 }
 

@@ -133,6 +133,7 @@ pub fn calls(game: &Uggtect, viewer: Viewer, is_over: bool) -> Vec<Call> {
             by_camera: call.finding.is_some() && !call.is_overruled,
             // The camera's picture shows where the card wants each part.
             shows_picture: is_open || call.finding.is_none(),
+            is_face_down: !is_open,
             changes,
         }
     };

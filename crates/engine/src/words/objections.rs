@@ -21,6 +21,8 @@ pub enum Objection {
     NoPicture,
     NoSuchCamera,
     NotFilmed,
+    NothingToReport,
+    FaceDown,
     ChangeNotSaved,
     GreyPhoto,
     Busy,
@@ -65,6 +67,14 @@ impl Worded for Objection {
                 "Das ist keine Kamera. Die Adresse eines Videos beginnt mit http:// oder rtsp://."
             ),
             Self::NotFilmed => text!("No video was recorded at this moment.", "Von diesem Moment gibt es kein Video."),
+            Self::NothingToReport => text!(
+                "This call cannot be reported, since its frame or its card was not kept.",
+                "Diese Wertung lässt sich nicht melden, weil ihr Bild oder ihre Karte fehlt."
+            ),
+            Self::FaceDown => text!(
+                "This card lies face down. Report it once the game is over.",
+                "Diese Karte liegt verdeckt. Melde sie, wenn das Spiel vorbei ist."
+            ),
             Self::ChangeNotSaved => text!(
                 "The change could not be saved. Check the free space, and try again.",
                 "Die Änderung ließ sich nicht speichern. Prüf den freien Platz, und versuch es noch einmal."

@@ -3,6 +3,7 @@
 import { send } from "./api.js";
 import { button, dialog, h } from "./dom.js";
 import { badge, minutes } from "./players.js";
+import { reportDialog } from "./report.js";
 import { bind } from "./state.js";
 import { t } from "./words.js";
 
@@ -32,6 +33,7 @@ export function callRow({ id, names }, call, change, open) {
     icon: src ? undefined : "film",
     "aria-label": t("Show {title}", { title }),
   };
+  const report = { icon: "warning", class: "quiet", title: t("Report this call"), "aria-label": t("Report this call") };
   return h(
     "li",
     { class: call.points === 0 ? "call struck" : "call" },
@@ -47,6 +49,7 @@ export function callRow({ id, names }, call, change, open) {
       "div",
       { class: "row" },
       call.changes.map(([label, action]) => button(label, () => change(action))),
+      src && button("", () => reportDialog(id, call.number), report),
     ),
   );
 }

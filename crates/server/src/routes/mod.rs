@@ -3,6 +3,7 @@
 mod camera;
 mod game;
 mod links;
+mod report;
 mod review;
 mod updates;
 
@@ -12,5 +13,6 @@ pub use links::invitation;
 use crate::http::SharedTable;
 
 pub fn common() -> Router<SharedTable> {
-    camera::routes().merge(game::routes()).merge(links::routes()).merge(review::routes()).merge(updates::routes())
+    let all = [camera::routes, game::routes, links::routes, report::routes, review::routes, updates::routes];
+    all.iter().fold(Router::new(), |router, routes| router.merge(routes()))
 }
