@@ -1,7 +1,7 @@
 // Starts the built program and a headless Chromium for a test, and stops both after it.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -82,6 +82,32 @@ function findChromium() {
 /** @type {WeakMap<Test, Promise<import("playwright-core").Browser>>} */
 const browsers = new WeakMap();
 
+/** @type {WeakMap<Test, string[]>} */
+const cameras = new WeakMap();
+
+/**
+ * Before any page is opened, gives the browser a camera that shows a video or a photo, over and over.
+ * @param {Test} test
+ * @param {string[]} input FFmpeg's options for it.
+ */
+export function fakeCamera(test, input) {
+  const folder = mkdtempSync(join(tmpdir(), "camera-"));
+  test.after(() => rmSync(folder, { recursive: true }));
+  const file = join(folder, "camera.mjpeg");
+  execFileSync("ffmpeg", ["-v", "error", ...input, "-r", "30", "-q:v", "3", "-pix_fmt", "yuvj420p", file]);
+  cameras.set(test, [
+    "--use-fake-ui-for-media-stream",
+    "--use-fake-device-for-media-stream",
+    `--use-file-for-fake-video-capture=${file}`,
+  ]);
+}
+
+/**
+ * A phone's link, as this computer reaches it.
+ * @param {string} link
+ */
+export const onLoopback = (link) => Object.assign(new URL(link), { hostname: "127.0.0.1" }).href;
+
 /**
  * Opens a page. The test fails if the page throws, or asks any other server for anything.
  * What the page speaks is collected in `spoken`.
@@ -92,13 +118,17 @@ const browsers = new WeakMap();
  */
 export async function openPage(test, address, viewport = LAPTOP, locale = "en-GB") {
   if (!browsers.has(test)) {
-    const launched = chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+    const launched = chromium.launch({
+      executablePath: findChromium(),
+      args: ["--disable-gpu", "--disable-quic", ...(cameras.get(test) ?? [])],
+    });
     browsers.set(test, launched);
     test.after(async () => (await launched).close());
   }
   const page = await /** @type {import("playwright-core").Browser} */ (await browsers.get(test)).newPage({
     viewport,
     locale,
+    ignoreHTTPSErrors: true,
   });
   page.setDefaultTimeout(PATIENCE_MILLISECONDS);
   /** @type {string[]} */

@@ -8,6 +8,7 @@ import {
   follow,
   middleOf,
   NO_CAMERA,
+  onLoopback,
   openPage,
   PHONE,
   press,
@@ -96,7 +97,7 @@ test("in Ugg-Tect a double tap does not claim, and nothing late hits the next ca
   await page.goForward();
 
   const links = await (await fetch(`${referee.address}api/links`)).json();
-  const phone = await openPage(t, new URL(new URL(links[0].teams[0].link).pathname, referee.address).href, PHONE);
+  const phone = await openPage(t, onLoopback(links[0].teams[0].link), PHONE);
   const first = await phone.locator(".secret .card").getAttribute("alt");
   assert.equal((await gameOf(referee)).play.stopped, false);
 

@@ -3,10 +3,21 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import test from "node:test";
-import { checkScreen, expectScores, fixture, NO_CAMERA, openPage, PHONE, press, startReferee, tap } from "./harness.js";
+import {
+  checkScreen,
+  expectScores,
+  fixture,
+  NO_CAMERA,
+  onLoopback,
+  openPage,
+  PHONE,
+  press,
+  startReferee,
+  tap,
+} from "./harness.js";
 
 test("a game of Ugg-Tect with no camera: secret cards, fouls, roles and the vote", async (t) => {
-  const referee = await startReferee(t, [...NO_CAMERA, "--lan"]);
+  const referee = await startReferee(t, NO_CAMERA);
   const page = await openPage(t, `${referee.address}#new/uggtect`);
   await page.getByLabel("Scores are hidden").check();
   await checkScreen(page, "uggtect-set-up");
@@ -33,10 +44,11 @@ test("a game of Ugg-Tect with no camera: secret cards, fouls, roles and the vote
   await press(page, "Foul: the ugg-tect touched a part");
 
   await press(lions, "On a phone");
-  const link = new URL((await page.locator(".address").textContent()) ?? "");
+  await press(page, "Let phones in");
+  const link = await page.locator(".address").innerText();
   await checkScreen(page, "phone-link");
   await page.keyboard.press("Escape");
-  const phone = await openPage(t, new URL(link.pathname, referee.address).href, PHONE);
+  const phone = await openPage(t, onLoopback(link), PHONE);
 
   let score = 0;
   for (let card = 0; score < 3; card++) {

@@ -2,6 +2,8 @@
 
 use serde_json::json;
 
+use crate::media::Scratch;
+use crate::program::fixture;
 use crate::referee::{FORM, NO_CAMERA, Referee, form};
 
 const DISPUTE: &str = "POST /api/v1/judge/ubongo";
@@ -28,13 +30,40 @@ fn other_hosts_other_sites_and_other_files_are_refused() {
 /// Linux answers on all of 127.0.0.0/8, so a server on every address would hold this one too.
 #[cfg(target_os = "linux")]
 #[test]
-fn only_lan_listens_beyond_loopback() {
-    for (options, is_everywhere) in [(&NO_CAMERA[..], false), (&[NO_CAMERA[0], NO_CAMERA[1], "--lan"], true)] {
-        let home = tempfile::tempdir().unwrap();
-        let referee = Referee::start(home.path(), options);
-        let other_address = referee.host.replace("127.0.0.1", "127.0.0.2");
-        assert_eq!(std::net::TcpListener::bind(other_address).is_err(), is_everywhere);
-    }
+fn nothing_listens_beyond_loopback_until_phones_are_let_in_and_then_only_https() {
+    let home = tempfile::tempdir().unwrap();
+    let referee = Referee::start(home.path(), &NO_CAMERA);
+    let port: u16 = referee.host.rsplit(':').next().unwrap().parse().unwrap();
+    let is_everywhere = |port| std::net::TcpListener::bind(("127.0.0.2", port)).is_err();
+    assert!(!is_everywhere(port) && referee.get("/api/links").json() == json!([]));
+
+    (0..2).for_each(|_| referee.must_post("/api/links", &json!({})));
+    let link = referee.get("/api/links").json()[0]["phone"]["link"].take();
+    let address = link.as_str().unwrap().strip_prefix("https://").unwrap().split('/').next().unwrap();
+    assert!(!is_everywhere(port) && is_everywhere(address.rsplit(':').next().unwrap().parse().unwrap()));
+}
+
+#[test]
+fn a_browsers_frame_is_limited_in_size_and_counts_only_while_it_is_the_source() {
+    let scratch = Scratch::new();
+    let referee = Referee::start(scratch.path("home").as_ref(), &NO_CAMERA);
+    let send = |size: &str| {
+        let options = format!("-vf scale={size} -q:v 9");
+        let frame = std::fs::read(scratch.convert(
+            &fixture("ubongo/junior.empty.jpg"),
+            &options,
+            &format!("{}.jpg", &size[..4]),
+        ))
+        .unwrap();
+        let time = referee.ask("POST /api/frame?sender=a", &[], b"").json()["time"].take();
+        referee.ask(&format!("POST /api/frame?sender=a&captured={time}"), &[], &frame)
+    };
+    assert!(
+        referee.ask("POST /api/frame?sender=a", &[], b"").json()["error"].as_str().unwrap().contains("Another camera")
+    );
+    referee.must_post("/api/camera", &json!({ "source": "browser" }));
+    assert!(send("2560:1440").json()["error"].as_str().unwrap().contains("at most 1920"));
+    assert_eq!(send("1280:720").status, 200);
 }
 
 #[test]

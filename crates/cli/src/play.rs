@@ -24,7 +24,7 @@ const TICK: Duration = Duration::from_millis(50);
   tableref play --source game.mp4 --no-open --port 9000
   tableref play --allow-origin http://localhost:3000")]
 pub struct Arguments {
-    /// A camera from `tableref cameras`, the stream address of a phone's webcam app, or a video file
+    /// A camera from `tableref cameras`, the stream address of a phone's webcam app, `browser`, or a video file
     #[arg(long)]
     source: Option<String>,
     /// Save each game's video beside its log
@@ -54,7 +54,7 @@ pub struct PageOptions {
     /// Do not open the page in a browser
     #[arg(long)]
     pub no_open: bool,
-    /// Let phones on your network in, by a QR code
+    /// Let phones on your network in from the start, by a QR code. They use HTTPS, on the next port
     #[arg(long)]
     lan: bool,
     /// Let the pages of this web site use /api/v1 and show the scoreboard. May be given more than once
@@ -74,9 +74,7 @@ pub fn play(Arguments { source, record, home, page, parts, deck, camera }: Argum
     let resumed = Archive(&table).resume_latest();
     // Phones stay connected through a crash, and an old link opens nothing on another evening.
     let keys = resumed.as_ref().and_then(|_| table.home.recall(KEYS)).unwrap_or_else(Keys::random);
-    if page.lan {
-        table.home.remember(KEYS, &keys);
-    }
+    table.home.remember(KEYS, &keys);
     if let Some(id) = resumed {
         table.say(&format!("Going on with the game {id}."));
     }
@@ -105,10 +103,10 @@ pub fn serve(
 ) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
     let told_to_end = runtime.spawn(told_to_end());
-    let server = runtime.block_on(Server::bind(options.port, options.lan.then_some(keys), options.allow_origin))?;
+    let server = runtime.block_on(Server::bind(options.port, keys, options.allow_origin))?;
     table.say(&format!("The referee is at {}  (Ctrl-C stops it)", server.address()));
-    if let Some(invitation) = server.invitation() {
-        table.say(&invitation);
+    if options.lan {
+        table.say(&runtime.block_on(server.let_phones_in(&table.home))?);
     }
     if !options.no_open && open::that_detached(server.address()).is_err() {
         table.say("Open that address in a browser.");

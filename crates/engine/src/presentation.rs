@@ -18,6 +18,8 @@ pub enum Viewer {
     Table,
     /// A phone that may do what players do, but sees no secret.
     Phone,
+    /// A browser that sends frames, and may do nothing else.
+    Camera,
     /// The phone of one member of a team. It gets that team's secrets for as long as they are that member's to know.
     Team {
         /// Counted from 0.
@@ -121,6 +123,8 @@ pub trait Presented: Pairing {
     fn calls(&self, viewer: Viewer, is_over: bool) -> Vec<Call>;
     /// What the game's own screen shows.
     fn view(session: &Session<Self>, viewer: Viewer) -> Value;
+    /// How well the camera sees the table, for whoever is placing it.
+    fn framing(session: &Session<Self>) -> Option<Text>;
     /// What a report of a call needs besides its frames. `None` if the camera could have no opinion on it.
     fn exhibits(session: &Session<Self>, call: usize) -> Option<Exhibits>;
     /// Judges the game's videos afresh, and compares the result with its log.

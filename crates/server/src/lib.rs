@@ -12,10 +12,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use axum::{Extension, Router, middleware};
 pub use http::{Keys, Origin};
+use tableref_engine::Home;
 use tableref_engine::live::Table;
 use tokio::net::TcpListener;
+use tokio::sync::mpsc::Receiver;
+use tokio_rustls::TlsAcceptor;
 
-use self::http::{Gate, SharedTable};
+use self::http::{Door, Gate, SharedTable};
 
 const USUAL_PORT: u16 = 8337;
 
@@ -27,41 +30,52 @@ fn all_routes() -> Router<SharedTable> {
 /// A server that has its port.
 pub struct Server {
     listener: TcpListener,
+    port: u16,
     gate: Arc<Gate>,
+    door: Arc<Door>,
+    opening: Receiver<(TcpListener, TlsAcceptor)>,
 }
 
 impl Server {
-    /// Listens on loopback only, unless there are `keys` for phones. Pages of the `origins` may use the lasting routes.
-    pub async fn bind(port: Option<u16>, keys: Option<Keys>, origins: Vec<Origin>) -> Result<Self> {
-        let address = if keys.is_some() { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST };
+    /// Listens on loopback only, until phones are let in. Pages of the `origins` may use the lasting routes.
+    pub async fn bind(port: Option<u16>, keys: Keys, origins: Vec<Origin>) -> Result<Self> {
         let wanted = port.unwrap_or(USUAL_PORT);
-        let listener = match TcpListener::bind((address, wanted)).await {
+        let listener = match TcpListener::bind((Ipv4Addr::LOCALHOST, wanted)).await {
             Err(error) if port.is_none() && error.kind() == ErrorKind::AddrInUse => {
-                TcpListener::bind((address, 0)).await
+                TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await
             }
             outcome => outcome,
         };
         let listener =
             listener.with_context(|| format!("cannot listen on port {wanted}. Choose another with --port"))?;
-        let gate = Arc::new(Gate { port: listener.local_addr()?.port(), keys, origins });
-        Ok(Self { listener, gate })
+        let port = listener.local_addr()?.port();
+        let (door, opening) = Door::shut(port.wrapping_add(1));
+        Ok(Self { listener, port, gate: Arc::new(Gate { keys, origins }), door: Arc::new(door), opening })
     }
 
     /// Where the page is, on this computer.
     pub fn address(&self) -> String {
-        format!("http://127.0.0.1:{}/", self.gate.port)
+        format!("http://127.0.0.1:{}/", self.port)
     }
 
-    /// What to tell the owners of phones.
-    pub fn invitation(&self) -> Option<String> {
-        routes::invitation(&self.gate)
+    /// Does what the page's button does, and gives what to tell the owners of phones.
+    pub async fn let_phones_in(&self, home: &Home) -> Result<String> {
+        self.door.open(home).await?;
+        Ok(routes::invitation(&self.door, &self.gate.keys).unwrap_or_default())
     }
 
     /// Serves a table until the task is dropped.
-    pub async fn run(self, table: Arc<Table>) {
-        let inner = all_routes().fallback(http::serve_asset).layer(Extension(self.gate.clone())).with_state(table);
+    pub async fn run(mut self, table: Arc<Table>) {
+        let inner =
+            all_routes().fallback(http::serve_asset).layer(Extension(self.gate.clone())).layer(Extension(self.door));
         // The guard takes the key off the path, so it must run before any routing.
-        let outer = Router::new().fallback_service(inner).layer(middleware::from_fn_with_state(self.gate, http::guard));
-        http::accept(self.listener, outer).await;
+        let guard = middleware::from_fn_with_state(self.gate, http::guard);
+        let outer = Router::new().fallback_service(inner.with_state(table)).layer(guard);
+        let phones = async {
+            if let Some((listener, tls)) = self.opening.recv().await {
+                http::accept(listener, Some(tls), outer.clone()).await;
+            }
+        };
+        tokio::join!(http::accept(self.listener, None, outer.clone()), phones);
     }
 }

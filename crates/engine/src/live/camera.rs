@@ -13,6 +13,7 @@ use anyhow::Result;
 use tableref_vision::source::{FrameSource, LiveCamera};
 use tableref_vision::{Camera, Image};
 
+use super::browser::BrowserFrames;
 use super::desk::Progress;
 use super::paced_video::PacedVideo;
 use super::recording::Recording;
@@ -139,6 +140,7 @@ impl Filming {
         let table = &*self.table.clone();
         let mut frames: Box<dyn FrameSource> = match source {
             Source::Video(path) => Box::new(PacedVideo::open(table, path, sitting)?),
+            Source::Browser => Box::new(BrowserFrames::of(table)),
             Source::Stream(address) => {
                 Box::new(Timed { table, camera: live.get_or_insert_with(|| LiveCamera::stream(address.expose())) })
             }

@@ -1,6 +1,7 @@
 //! Live play. One thread owns the game, one takes the camera's frames, and one looks at them.
 
 mod archive;
+mod browser;
 mod camera;
 mod desk;
 mod paced_video;

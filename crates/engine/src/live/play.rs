@@ -13,7 +13,7 @@ use crate::home::{Given, Home, is_plain_name};
 use crate::presentation::{Presented, Viewer};
 use crate::report::Report;
 use crate::session::{EarlyEnd, Frame, Journal, Owner, Pairing, Saved, Session, Sight, look};
-use crate::words::{self, Announcement, Objection};
+use crate::words::{self, Announcement, Objection, Text};
 
 /// A game that the page offers.
 pub struct GameKind {
@@ -99,6 +99,8 @@ pub trait Play: Any + Send {
     fn summary(&self) -> Summary;
     /// The summary, with the calls that are not secret.
     fn public_state(&self) -> Value;
+    /// How well the camera sees the table, for whoever is placing it.
+    fn framing(&self) -> Option<Text>;
     /// What a report of a call would hold.
     fn draft_report(&self, call: usize, viewer: Viewer) -> Result<Draft>;
     /// A fresh observer for it.
@@ -217,6 +219,10 @@ impl<G: Presented> Play for Session<G> {
         let mut state = json!(summary);
         state["calls"] = json!(summary.scores.map(|_| self.game().scored(summary.over)).unwrap_or_default());
         state
+    }
+
+    fn framing(&self) -> Option<Text> {
+        G::framing(self)
     }
 
     fn draft_report(&self, number: usize, viewer: Viewer) -> Result<Draft> {

@@ -16,6 +16,8 @@ use crate::home::Home;
 use crate::session::Sight;
 
 const PREFERENCES: &str = "preferences.json";
+/// The name of [`Source::Browser`].
+const BROWSER: &str = "browser";
 
 /// What was last chosen on the page.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -33,6 +35,8 @@ pub enum Source {
     Webcam(Option<String>),
     /// A phone's webcam app, or a network camera.
     Stream(StreamAddress),
+    /// Whichever browser has the camera page open.
+    Browser,
     /// A file that stands in for the camera.
     Video(PathBuf),
 }
@@ -64,12 +68,13 @@ impl Source {
         Ok(Self::Video(std::path::absolute(name)?))
     }
 
-    /// A stream's address, a webcam's number, or the name of a webcam that is plugged in. Never a file.
+    /// A stream's address, `browser`, a webcam's number, or the name of a webcam that is plugged in. Never a file.
     pub fn camera(name: &str) -> Option<Self> {
         let number = name.trim_start_matches("/dev/video");
         let is_named = |webcam: &String| !name.is_empty() && webcam.to_lowercase().contains(&name.to_lowercase());
         match StreamAddress::parse(name) {
             Some(address) => Some(Self::Stream(address)),
+            None if name == BROWSER => Some(Self::Browser),
             None if number.parse::<u32>().is_ok() => Some(Self::Webcam(Some(number.into()))),
             None => webcam_names().into_iter().find(is_named).map(|name| Self::Webcam(Some(name))),
         }
@@ -79,6 +84,7 @@ impl Source {
         match self {
             Self::Webcam(name) => name.clone().unwrap_or("The first camera".into()),
             Self::Stream(address) => address.label(),
+            Self::Browser => BROWSER.into(),
             Self::Video(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
         }
     }
@@ -136,8 +142,9 @@ impl Table {
         }
         let file = self.home.camera_file(&source.label());
         let given = self.home.given.camera.as_deref().map(files::read_camera).transpose()?;
-        let calibration = given.or_else(|| files::read_camera(&file).ok());
-        let flipped_calibration = files::read_camera(&flipped(&file)).ok();
+        // The next browser may be on another phone, with another lens.
+        let stored = |file: &Path| files::read_camera(file).ok().filter(|_| source != Source::Browser);
+        let (calibration, flipped_calibration) = (given.or_else(|| stored(&file)), stored(&flipped(&file)));
         let mut state = self.camera();
         if state.source != source || state.sight.picture.is_none() {
             state.mirrored = preferences.mirrored.contains(&source.label());
@@ -183,6 +190,7 @@ impl Table {
         match source {
             Source::Webcam(name) => preferences.source = name,
             Source::Stream(address) => preferences.source = (!address.has_secret()).then(|| address.label()),
+            Source::Browser => preferences.source = Some(BROWSER.into()),
             Source::Video(_) => {}
         }
         self.home.remember(PREFERENCES, &preferences);

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use tableref_vision::{Camera, Image};
 use tokio::sync::watch;
 
+use super::browser::Inlet;
 use super::desk::{Desk, Progress};
 use super::play::{Errand, Watch, Watching};
 use super::{GameKind, Play, Source};
@@ -73,6 +74,7 @@ pub struct Table {
     pub(super) games: &'static [GameKind],
     jobs: Sender<Job>,
     camera: Mutex<CameraState>,
+    pub(super) inlet: Inlet,
     /// With the sitting that it is for. It outlives a lost picture, since it remembers the empty boards.
     watch: Mutex<Option<(u64, Box<dyn Watch>)>>,
     /// Held while a saved game is opened for writing, which only one may do at a time.
@@ -90,8 +92,9 @@ impl Table {
     /// Starts the thread that owns the game. It prints each announcement with `say`, and ends with the table.
     pub fn open(home: Home, games: &'static [GameKind], say: fn(&str)) -> Arc<Self> {
         let (jobs, inbox) = channel();
-        let (camera, watch, archive) = Default::default();
-        let table = Arc::new(Self { home, games, jobs, camera, watch, archive, changed: watch::Sender::new(()), say });
+        let (camera, inlet, watch, archive) = Default::default();
+        let table =
+            Arc::new(Self { home, games, jobs, camera, inlet, watch, archive, changed: watch::Sender::new(()), say });
         let weak = Arc::downgrade(&table);
         std::thread::spawn(move || run_game(&weak, &inbox));
         table

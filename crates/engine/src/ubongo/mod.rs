@@ -114,6 +114,10 @@ impl Presented for Ubongo {
         view::of(session)
     }
 
+    fn framing(session: &Session<Self>) -> Option<Text> {
+        view::framing(session)
+    }
+
     fn exhibits(session: &Session<Self>, call: usize) -> Option<Exhibits> {
         case::exhibits(session, call)
     }

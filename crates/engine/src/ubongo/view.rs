@@ -9,7 +9,7 @@ use tableref_vision::ubongo::{BoardState, Place, UnreadBoard};
 
 use crate::presentation::{About, Call};
 use crate::session::Session;
-use crate::words::{Amendment, Worded, ubongo as words};
+use crate::words::{Amendment, Text, Worded, ubongo as words};
 
 pub fn of(session: &Session<Ubongo>) -> Value {
     let (game, scenery, now) = (session.game(), &session.scenery, session.journal.now());
@@ -40,6 +40,12 @@ pub fn of(session: &Session<Ubongo>) -> Value {
         "places": scenery.places.iter().filter(|place| place.state != BoardState::Away).map(place).collect::<Vec<_>>(),
         "unread": scenery.unread.iter().map(unread).collect::<Vec<_>>(),
     })
+}
+
+pub fn framing(Session { scenery, .. }: &Session<Ubongo>) -> Option<Text> {
+    let in_view = scenery.places.iter().filter(|place| place.state != BoardState::Away).count();
+    let trouble = scenery.unread.first().filter(|_| in_view == 0).map(|board| board.trouble.words());
+    trouble.or(Some(words::boards_in_view(in_view)))
 }
 
 fn seat(session: &Session<Ubongo>, player: usize) -> Value {

@@ -163,6 +163,10 @@ impl Presented for Uggtect {
         view::of(session, viewer)
     }
 
+    fn framing(session: &Session<Self>) -> Option<Text> {
+        view::framing(session)
+    }
+
     fn exhibits(session: &Session<Self>, call: usize) -> Option<Exhibits> {
         case::exhibits(session, call)
     }

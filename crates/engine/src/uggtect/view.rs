@@ -7,7 +7,7 @@ use tableref_referee::{Book, Game, Step};
 use super::Bench;
 use crate::presentation::{About, Call, Presented, Viewer};
 use crate::session::Session;
-use crate::words::{Amendment, Worded, uggtect as words};
+use crate::words::{Amendment, Text, Worded, uggtect as words};
 
 /// With no claims, nobody draws a card to put the live view back.
 const UNCLAIMED_RULING_SECONDS: f64 = 4.0;
@@ -21,8 +21,6 @@ pub fn of(session: &Session<Uggtect>, viewer: Viewer) -> Value {
     // All of the deck, since a list without the drawn cards would tell which they are.
     let deck = game.equipment().cards.iter().filter(|_| viewer.team().is_none() || setup.printed);
     let teams = 0..game.book().teams.len();
-    let placing =
-        session.scenery.and_then(|it| teams.clone().find_map(|team| Bench::of(game).placing(&it, game.site(team))));
     json!({
         "target": target,
         "time_limit": time_limit,
@@ -34,8 +32,14 @@ pub fn of(session: &Session<Uggtect>, viewer: Viewer) -> Value {
         "stopped": game.book().is_stopped(),
         "teams": teams.map(|team| self::team(session, team, viewer)).collect::<Vec<_>>(),
         "ruling": latest_ruling(session).filter(|_| viewer.team().is_none()),
-        "advice": placing.map(|placing| placing.words()),
+        "advice": framing(session),
     })
+}
+
+/// Known only of a calibrated camera.
+pub fn framing(session: &Session<Uggtect>) -> Option<Text> {
+    let (game, camera) = (session.game(), session.scenery?);
+    (0..game.book().teams.len()).find_map(|team| Bench::of(game).placing(&camera, game.site(team))).map(|it| it.words())
 }
 
 fn is_ugg_tect(game: &Uggtect, viewer: Viewer, team: usize) -> bool {

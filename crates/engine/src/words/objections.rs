@@ -20,6 +20,9 @@ pub enum Objection {
     Secret,
     NoPicture,
     NoSuchCamera,
+    PhoneNotChosen,
+    OtherPhone,
+    TooDark,
     NotFilmed,
     NothingToReport,
     FaceDown,
@@ -66,6 +69,14 @@ impl Worded for Objection {
                 "That is no camera. A stream's address starts with http:// or rtsp://.",
                 "Das ist keine Kamera. Die Adresse eines Videos beginnt mit http:// oder rtsp://."
             ),
+            Self::PhoneNotChosen => text!(
+                "Another camera is in use. Choose the phone on the referee's Camera screen.",
+                "Eine andere Kamera ist in Gebrauch. Wähl das Handy beim Schiri unter Kamera."
+            ),
+            Self::OtherPhone => {
+                text!("Another phone is the camera just now.", "Gerade ist ein anderes Handy die Kamera.")
+            }
+            Self::TooDark => text!("It is too dark. Switch on more light.", "Es ist zu dunkel. Macht mehr Licht."),
             Self::NotFilmed => text!("No video was recorded at this moment.", "Von diesem Moment gibt es kein Video."),
             Self::NothingToReport => text!(
                 "This call cannot be reported, since its frame or its card was not kept.",

@@ -217,6 +217,15 @@ pub fn verdict<'a>(at: Option<[f64; 2]>, reason: Option<&str>, flaws: impl Itera
     }
 }
 
+/// For whoever places the camera.
+pub fn boards_in_view(count: usize) -> Text {
+    match count {
+        0 => text!("No board is in view.", "Keine Tafel ist zu sehen."),
+        1 => text!("One board is in view.", "Eine Tafel ist zu sehen."),
+        _ => text!("{count} boards are in view.", "{count} Tafeln sind zu sehen."),
+    }
+}
+
 /// For a player whom the camera found.
 pub fn player_name(player: usize) -> String {
     format!("Player {}", player + 1)

@@ -4,6 +4,7 @@ import { get, post } from "./api.js";
 import { attempt, button, dialog, fill, h } from "./dom.js";
 import { field, refusedBeside, select } from "./forms.js";
 import { icon } from "./icons.js";
+import { BROWSER, cameraCodeDialog } from "./phones.js";
 import { badge } from "./players.js";
 import { bind, state, watch } from "./state.js";
 import { liveView } from "./view.js";
@@ -33,17 +34,29 @@ function streamDialog() {
  * @param {AbortSignal} signal
  */
 export function cameraChooser(signal) {
-  const element = h("div");
+  const element = h("div", { class: "stack" });
   const list = async () => {
     /** @type {string[]} */
     const names = await get("api/cameras");
     const { source } = state.camera;
     /** @type {[string, string][]} */
-    const options = [...new Set([source, ...names])].map((name) => [name, name]);
+    const options = [...new Set([source, ...names, BROWSER])].map((name) => [
+      name,
+      name === BROWSER ? t("A phone, by its browser") : name,
+    ]);
     options.push([STREAM, t("A phone's webcam app…")]);
     /** @param {string} chosen */
-    const choose = (chosen) => (chosen === STREAM ? list().then(streamDialog) : post("api/camera", { source: chosen }));
-    fill(element, field(t("Camera"), select(options, source, choose)));
+    const choose = async (chosen) => {
+      if (chosen === STREAM) return list().then(streamDialog);
+      await post("api/camera", { source: chosen });
+      if (chosen === BROWSER) await cameraCodeDialog();
+    };
+    const isAwaited = source === BROWSER && state.camera.trouble !== null;
+    fill(
+      element,
+      field(t("Camera"), select(options, source, choose)),
+      isAwaited && button(t("Show the code"), cameraCodeDialog, { icon: "phone" }),
+    );
   };
   if (state.viewer.kind === "table") {
     watch(

@@ -1,12 +1,15 @@
 // The QR codes that let phones in.
 
-import { get } from "./api.js";
-import { dialog, fill, h, svg } from "./dom.js";
+import { get, post } from "./api.js";
+import { button, dialog, fill, h, svg } from "./dom.js";
 import { field, select } from "./forms.js";
+import { watch } from "./state.js";
 import { t } from "./words.js";
 
 /** @typedef {{link: string, code: string[]}} Link */
 
+/** The source whose frames come from a browser. */
+export const BROWSER = "browser";
 /** Modules of white that a reader needs around a code. */
 const QUIET_ZONE = 4;
 
@@ -19,30 +22,80 @@ function code({ link, code }) {
   return [drawing, h("a", { class: "address", href: link, target: "_blank" }, link)];
 }
 
+/** What a phone's browser shows once, and the way past it. */
+function warningHelp() {
+  return h(
+    "figure",
+    { class: "warning-help" },
+    h("img", { src: "art/browser-warning.svg", alt: "" }),
+    h(
+      "figcaption",
+      {},
+      t(
+        "The phone warns once that it does not know this computer. Tap Advanced or Show Details, and then go on to the page.",
+      ),
+    ),
+  );
+}
+
 /**
  * Shows one code at a time, since whoever sees a team's code can see its card.
- * @param {number} [team]
+ * @param {string} title
+ * @param {(links: {phone: Link, camera: Link, teams: Link[]}) => Link} pick
+ * @param {Node} [other] Another way to do the same.
  */
-export async function phonesDialog(team) {
-  /** @type {{address: string, phone: Link, teams: Link[]}[]} */
-  const networks = await get("api/links");
-  if (networks.length === 0) {
-    const how = [t("Stop the referee with Ctrl-C, and start it as "), h("code", {}, "tableref play --lan"), "."];
-    dialog(t("Phones are shut out"), h("p", {}, how, t(" The game goes on where it was.")));
-    return;
-  }
-  const shown = h("div", { class: "stack centred" });
-  /** @param {string} address */
-  const show = (address) => {
-    const network = networks.find((network) => network.address === address) ?? networks[0];
-    fill(shown, code(team === undefined ? network.phone : network.teams[team]));
+async function codeDialog(title, pick, other) {
+  const body = h("div", { class: "stack centred" });
+  const load = async () => {
+    /** @type {{address: string, phone: Link, camera: Link, teams: Link[]}[]} */
+    const networks = await get("api/links");
+    if (networks.length === 0) {
+      const open = button(t("Let phones in"), () => post("api/links").then(load), {
+        icon: "phone",
+        class: "primary big",
+      });
+      return fill(body, h("p", {}, t("Phones on your Wi-Fi can then join, but only by a code on this screen.")), open);
+    }
+    const shown = h("div", { class: "stack centred" });
+    /** @param {string} address */
+    const show = (address) => fill(shown, code(pick(networks.find((it) => it.address === address) ?? networks[0])));
+    show("");
+    const addresses = networks.map(({ address }) => /** @type {[string, string]} */ ([address, address]));
+    fill(
+      body,
+      shown,
+      h("p", { class: "soft" }, t("The phone must be on the same Wi-Fi.")),
+      warningHelp(),
+      networks.length > 1 && field(t("If it does not open, try another address"), select(addresses, undefined, show)),
+    );
   };
-  show("");
-  const addresses = networks.map(({ address }) => /** @type {[string, string]} */ ([address, address]));
-  dialog(
-    team === undefined ? t("Scan to join from a phone") : t("For the ugg-tect's phone only"),
-    shown,
-    h("p", { class: "centred soft" }, t("The phone must be on the same Wi-Fi.")),
-    networks.length > 1 && field(t("If it does not open, try another address"), select(addresses, undefined, show)),
+  await load();
+  return dialog(title, body, other);
+}
+
+/** @param {number} [team] */
+export function phonesDialog(team) {
+  return team === undefined
+    ? codeDialog(t("Scan to join from a phone"), (links) => links.phone)
+    : codeDialog(t("For the ugg-tect's phone only"), (links) => links.teams[team]);
+}
+
+/** It closes by itself once the picture has come. */
+export async function cameraCodeDialog() {
+  // A tab in the background stops filming, and a window of its own does not.
+  const here = button(t("Or use this computer's browser"), () => open("film", "film", "width=480,height=480"), {
+    icon: "camera",
+  });
+  const box = await codeDialog(
+    t("Scan with the phone that will be the camera"),
+    (links) => links.camera,
+    h("div", { class: "row centred" }, here),
+  );
+  const closed = new AbortController();
+  box.addEventListener("close", () => closed.abort());
+  watch(
+    closed.signal,
+    ({ camera }) => camera.source === BROWSER && camera.size !== null,
+    (hasCome) => hasCome && box.close(),
   );
 }

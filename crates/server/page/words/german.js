@@ -4,7 +4,6 @@ export const GERMAN = {
   " hands over {parts}": " übergibt {parts}",
   " or ": " oder ",
   " starts": " beginnt",
-  " The game goes on where it was.": " Das Spiel geht dort weiter, wo es war.",
   "(if you like: it makes the verdict surer)": "(wenn du magst: so wird das Urteil sicherer)",
   ". Check its ruler.": ". Prüf sein Lineal.",
   "1 card": "1 Karte",
@@ -20,6 +19,7 @@ export const GERMAN = {
   "A phone photo must also show the calibration sheet, which gives the scale.":
     "Ein Handyfoto muss auch das Kalibrierblatt zeigen, als Maßstab.",
   "A phone's webcam app…": "Die Webcam-App eines Handys…",
+  "A phone, by its browser": "Ein Handy, mit seinem Browser",
   "A scoreboard for a TV": "Eine Punktetafel für den Fernseher",
   Add: "Hinzufügen",
   "Add a call here": "Hier eine Wertung ergänzen",
@@ -172,6 +172,7 @@ export const GERMAN = {
   "Leave without saving?": "Ohne Speichern verlassen?",
   "Left, right, front and back are the workers'.": "Links, rechts, vorn und hinten gelten von den Arbeitern aus.",
   Length: "Länge",
+  "Let phones in": "Handys hereinlassen",
   "Let's play": "Los geht's",
   Lion: "Löwe",
   Lions: "Löwen",
@@ -233,6 +234,7 @@ export const GERMAN = {
   "Only the ugg-tect may look. Tap your card.": "Nur der Ugg-Tect darf schauen. Tipp deine Karte an.",
   "Open a friend's deck": "Den Stapel von Freunden öffnen",
   "Or decide together, on the referee's screen.": "Oder entscheidet zusammen, am Bildschirm des Schiris.",
+  "Or use this computer's browser": "Oder den Browser dieses Computers nehmen",
   "Our box": "Unsere Schachtel",
   "Overrule: it is right": "Einspruch: es ist richtig",
   "Overrule: it is wrong": "Einspruch: es ist falsch",
@@ -242,7 +244,8 @@ export const GERMAN = {
   Pause: "Pause",
   Paused: "Pause",
   Phones: "Handys",
-  "Phones are shut out": "Handys sind ausgesperrt",
+  "Phones on your Wi-Fi can then join, but only by a code on this screen.":
+    "Handys in eurem WLAN können dann mitmachen, aber nur mit einem Code von diesem Bildschirm.",
   "Photo of the card": "Foto der Karte",
   Play: "Spielen",
   "Play again": "Noch einmal",
@@ -295,6 +298,7 @@ export const GERMAN = {
   "Save the parts": "Teile speichern",
   "Save the picture": "Bild speichern",
   "Scan to join from a phone": "Scannen und mit dem Handy mitmachen",
+  "Scan with the phone that will be the camera": "Mit dem Handy scannen, das die Kamera sein soll",
   "Scores are hidden until the end": "Die Punkte bleiben bis zum Ende geheim",
   "Seat of {name}": "Platz von {name}",
   "Second turn": "Zweite Sanduhr",
@@ -302,6 +306,7 @@ export const GERMAN = {
   Shape: "Form",
   Share: "Teilen",
   shield: "Schild",
+  "Show the code": "Code zeigen",
   "Show what to say": "Zeig, was ich sagen soll",
   "Show {title}": "Zeigen: {title}",
   "shrug the shoulders": "mit den Schultern zucken",
@@ -318,7 +323,6 @@ export const GERMAN = {
   "Starting the camera…": "Die Kamera startet…",
   "stomp the feet": "mit den Füßen stampfen",
   Stop: "Ende",
-  "Stop the referee with Ctrl-C, and start it as ": "Beende den Schiri mit Strg-C, und starte ihn als ",
   "Stop this game?": "Dieses Spiel beenden?",
   "Stop! The other team has claimed.": "Halt! Das andere Team ist fertig.",
   "swing the hips": "die Hüften schwingen",
@@ -339,6 +343,10 @@ export const GERMAN = {
   "The board with its tiles on": "Die Tafel mit ihren Teilen",
   "The board, with its flaws marked": "Die Tafel, mit markierten Fehlern",
   "The box's cards, not taught: the players judge": "Die Karten der Schachtel, nicht angelernt: ihr urteilt selbst",
+  "The camera does not open. Allow this page to use it, and close other programs that do.":
+    "Die Kamera geht nicht auf. Erlaube sie dieser Seite, und schließ andere Programme, die sie benutzen.",
+  "The camera has stopped. Keep this page open and in front.":
+    "Die Kamera hat angehalten. Lass diese Seite offen und im Vordergrund.",
   "The camera must know the table first. Or lay the printed calibration sheet beside the parts.":
     "Die Kamera muss erst den Tisch kennen. Oder leg das gedruckte Kalibrierblatt neben die Teile.",
   "The card is discarded, which costs one point.": "Die Karte wird abgeworfen. Das kostet einen Punkt.",
@@ -360,13 +368,19 @@ export const GERMAN = {
     "Erst stimmen die Gegner ab, und die Kamera urteilt nur nach einem Protest",
   "The parts as they were found": "Die Teile, wie sie gefunden wurden",
   "The phone must be on the same Wi-Fi.": "Das Handy muss im selben WLAN sein.",
+  "The phone warns once that it does not know this computer. Tap Advanced or Show Details, and then go on to the page.":
+    "Das Handy warnt einmal, dass es diesen Computer nicht kennt. Tipp auf Erweitert oder Details einblenden, und geh dann weiter zur Seite.",
+  "The phone was turned. Check that the whole table is in the picture.":
+    "Das Handy wurde gedreht. Ist der ganze Tisch im Bild?",
   "The photo to copy from": "Das Foto als Vorlage",
   "The photo, with the verdict drawn on it": "Das Foto, mit dem Urteil darauf",
+  "The picture is too grainy to send. Switch on more light.": "Das Bild ist zu körnig zum Senden. Mach mehr Licht.",
   "The picture that the call was based on": "Das Bild zu dieser Wertung",
   "The referee does not answer.": "Der Schiri antwortet nicht.",
   "The referee does not answer. Is tableref still running?": "Der Schiri antwortet nicht. Läuft tableref noch?",
   "The referee does not answer. Start tableref again, and the game goes on.":
     "Der Schiri antwortet nicht. Starte tableref neu, dann geht das Spiel weiter.",
+  "The referee sees this.": "Das sieht der Schiri.",
   "The same board, empty ": "Dieselbe Tafel, leer ",
   "The same place, outlined on the table": "Dieselbe Stelle, auf dem Tisch umrandet",
   "The scores, pictures and videos of {names} are deleted for good.":

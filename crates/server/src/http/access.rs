@@ -25,6 +25,7 @@ const MAX_MEMBERS: usize = 8;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Keys {
     pub(crate) phone: String,
+    pub(crate) camera: String,
     /// Each member of a team has their own, so that a change of roles takes the secrets off the old phone.
     pub(crate) members: [[String; MAX_MEMBERS]; MAX_TEAMS],
 }
@@ -33,14 +34,16 @@ impl Keys {
     /// A fresh set.
     pub fn random() -> Self {
         let key = |_| Alphanumeric.sample_string(&mut rand::rng(), KEY_LENGTH);
-        Self { phone: key(0), members: std::array::from_fn(|_| std::array::from_fn(key)) }
+        Self { phone: key(0), camera: key(0), members: std::array::from_fn(|_| std::array::from_fn(key)) }
     }
 
     fn viewer(&self, key: &str) -> Option<Viewer> {
         let in_team = |(team, keys): (usize, &[String; MAX_MEMBERS])| {
             keys.iter().position(|own| same_secret(own, key)).map(|member| Viewer::Team { team, member })
         };
-        self.members.iter().enumerate().find_map(in_team).or(same_secret(&self.phone, key).then_some(Viewer::Phone))
+        let others = [(&self.phone, Viewer::Phone), (&self.camera, Viewer::Camera)];
+        let other = others.into_iter().find(|(own, _)| same_secret(own, key)).map(|(_, viewer)| viewer);
+        self.members.iter().enumerate().find_map(in_team).or(other)
     }
 }
 
@@ -70,11 +73,18 @@ impl FromStr for Origin {
     }
 }
 
+/// How a request has come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Way {
+    /// By HTTP, from this computer.
+    Loopback,
+    /// By HTTPS, from anywhere.
+    Network,
+}
+
 /// Who is let in.
 pub struct Gate {
-    pub port: u16,
-    /// Only with `--lan`.
-    pub keys: Option<Keys>,
+    pub keys: Keys,
     pub origins: Vec<Origin>,
 }
 
@@ -82,31 +92,32 @@ impl Gate {
     /// Decides who is asking, and gives the path without its key.
     pub fn admit<'path>(
         &self,
-        peer: IpAddr,
+        way: Way,
         whole_path: &'path str,
         headers: &HeaderMap,
     ) -> Result<(Viewer, &'path str), Problem> {
         let text = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or("?"));
         let host = text(header::HOST.as_str()).unwrap_or_default();
-        if !is_our_host(host, self.keys.is_some()) {
+        if !is_our_host(host, way == Way::Network) {
             return Err(Problem::forbidden("Open the referee at the address that it printed."));
         }
         let (key, path) = split_key(whole_path);
         let viewer = match key {
-            Some(key) => self.keys.as_ref().and_then(|keys| keys.viewer(key)),
-            None => peer.to_canonical().is_loopback().then_some(Viewer::Table),
+            Some(key) => self.keys.viewer(key),
+            None => (way == Way::Loopback).then_some(Viewer::Table),
         };
         let viewer = viewer.ok_or(Objection::NoKey)?;
+        let scheme = if way == Way::Network { "https://" } else { "http://" };
         let other_origin =
-            text(header::ORIGIN.as_str()).is_some_and(|origin| origin.strip_prefix("http://") != Some(host));
+            text(header::ORIGIN.as_str()).is_some_and(|origin| origin.strip_prefix(scheme) != Some(host));
         // Another site may link to a page, but pictures that it embeds carry no Origin and must be refused too.
-        let is_page = ["/", SCOREBOARD].contains(&path);
+        let is_page = ["/", "/film", SCOREBOARD].contains(&path);
         let other_site =
             !is_page && text("sec-fetch-site").is_some_and(|site| !["same-origin", "none"].contains(&site));
         if (other_origin || other_site) && self.shared_with(whole_path, headers).is_none() {
             return Err(Problem::forbidden("Other web sites may use only /api/v1, and only with --allow-origin."));
         }
-        if viewer.team().is_some() && !is_open_to_teams(path) {
+        if !is_open_to(viewer, path) {
             return Err(Objection::NotForThisLink.into());
         }
         Ok((viewer, path))
@@ -140,22 +151,28 @@ fn is_our_host(host: &str, lan: bool) -> bool {
     }
 }
 
-fn is_open_to_teams(path: &str) -> bool {
-    path.strip_prefix("/api/")
-        .is_none_or(|route| ["state", "socket", "act"].contains(&route) || route.starts_with("team/"))
+fn is_open_to(viewer: Viewer, path: &str) -> bool {
+    path.strip_prefix("/api/").is_none_or(|route| match viewer {
+        Viewer::Table => true,
+        Viewer::Phone => route != "frame",
+        Viewer::Camera => route == "frame",
+        Viewer::Team { .. } => ["state", "socket", "act"].contains(&route) || route.starts_with("team/"),
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const HERE: [u8; 4] = [127, 0, 0, 1];
-    const PHONE: [u8; 4] = [192, 168, 1, 7];
+    const HERE: Way = Way::Loopback;
 
-    fn viewer(keys: Option<&Keys>, peer: [u8; 4], path: &str, headers: &[(&'static str, &str)]) -> Option<Viewer> {
+    fn viewer(keys: Option<&Keys>, way: Way, path: &str, headers: &[(&'static str, &str)]) -> Option<Viewer> {
         let headers = headers.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect();
-        let gate = Gate { port: 80, keys: keys.cloned(), origins: vec!["HTTPS://Tv.test:443/".parse().unwrap()] };
-        gate.admit(peer.into(), path, &headers).ok().map(|(viewer, _)| viewer)
+        let gate = Gate {
+            keys: keys.cloned().unwrap_or_else(Keys::random),
+            origins: vec!["HTTPS://Tv.test:443/".parse().unwrap()],
+        };
+        gate.admit(way, path, &headers).ok().map(|(viewer, _)| viewer)
     }
 
     #[test]
@@ -181,13 +198,24 @@ mod tests {
     }
 
     #[test]
-    fn a_phone_needs_a_key_and_a_team_key_opens_little() {
+    fn a_phone_needs_a_key_and_a_teams_or_a_cameras_opens_little() {
         let keys = Keys::random();
-        let ask = |path: String| viewer(Some(&keys), PHONE, &path, &[("host", "192.168.1.2:80")]);
+        let ask = |path: String| viewer(Some(&keys), Way::Network, &path, &[("host", "192.168.1.2:80")]);
         let own = &keys.members[1][2];
         assert_eq!(ask(format!("/k/{}/api/view", keys.phone)), Some(Viewer::Phone));
         assert_eq!(ask(format!("/k/{own}/api/state")), Some(Viewer::Team { team: 1, member: 2 }));
-        for path in ["/".into(), "/k//".into(), format!("/k/{}/", &keys.phone[1..]), format!("/k/{own}/api/view")] {
+        let film = |path| ask(format!("/k/{}/{path}", keys.camera)).is_some();
+        assert_eq!(
+            ["film", "api/frame", "api/state", "api/view", "api/act"].map(film),
+            [true, true, false, false, false]
+        );
+        for path in [
+            "/".into(),
+            format!("/k/{}/api/frame", keys.phone),
+            "/k//".into(),
+            format!("/k/{}/", &keys.phone[1..]),
+            format!("/k/{own}/api/view"),
+        ] {
             assert_eq!(ask(path), None);
         }
         assert_eq!(viewer(None, HERE, &format!("/k/{}/", keys.phone), &[("host", "localhost")]), None);

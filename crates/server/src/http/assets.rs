@@ -10,7 +10,7 @@ static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/page");
 
 pub async fn serve(uri: Uri) -> Answer<Response> {
     let path = Some(uri.path().trim_start_matches('/')).filter(|path| !path.is_empty()).unwrap_or("index.html");
-    let path = if path == "scoreboard" { "scoreboard.html" } else { path };
+    let path = &if path.contains('.') { path.to_owned() } else { format!("{path}.html") };
     let file = PAGE.get_file(path).ok_or_else(|| Problem::not_found("There is no such page or route."))?;
     let kind = match path.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",

@@ -1,17 +1,17 @@
 //! What is done to every request before it is routed, and to every answer.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::Extension;
 use axum::body::{Body, to_bytes};
-use axum::extract::{ConnectInfo, Request, State};
+use axum::extract::{Request, State};
 use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use tableref_engine::words::{Language, Objection};
 
-use super::{Answer, Gate, Problem};
+use super::{Answer, Gate, Problem, Way};
 
 /// For every body but an upload. It is the limit on a TOML file.
 const MAX_BODY_BYTES: usize = 1 << 20;
@@ -36,7 +36,7 @@ const SHARING_HEADERS: [(&str, &str); 4] = [
 
 pub async fn guard(
     State(gate): State<Arc<Gate>>,
-    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    Extension(way): Extension<Way>,
     mut request: Request,
     next: Next,
 ) -> Response {
@@ -45,7 +45,7 @@ pub async fn guard(
     request.extensions_mut().insert(language);
     let path = request.uri().path();
     let (sharing, ancestors) = (gate.shared_with(path, request.headers()).cloned(), gate.frame_ancestors(path));
-    let mut response = pass_on(&gate, peer, request, next).await.unwrap_or_else(|problem| problem.told_in(language));
+    let mut response = pass_on(&gate, way, request, next).await.unwrap_or_else(|problem| problem.told_in(language));
     let headers = response.headers_mut();
     if let Ok(policy) = HeaderValue::from_str(&format!("{POLICY} {ancestors}")) {
         headers.entry(header::CONTENT_SECURITY_POLICY).or_insert(policy);
@@ -57,10 +57,10 @@ pub async fn guard(
     response
 }
 
-async fn pass_on(gate: &Gate, peer: SocketAddr, request: Request, next: Next) -> Answer<Response> {
+async fn pass_on(gate: &Gate, way: Way, request: Request, next: Next) -> Answer<Response> {
     let (mut head, body) = request.into_parts();
     let uri = head.uri.clone();
-    let (viewer, path) = gate.admit(peer.ip(), uri.path(), &head.headers)?;
+    let (viewer, path) = gate.admit(way, uri.path(), &head.headers)?;
     if path.is_empty() {
         return Ok(Redirect::to(&format!("{}/", uri.path())).into_response());
     }

@@ -2,7 +2,9 @@
 
 mod access;
 mod assets;
+mod certificate;
 mod connections;
+mod door;
 mod guard;
 mod problem;
 mod upload;
@@ -11,7 +13,7 @@ mod work;
 
 use std::sync::Arc;
 
-pub use access::{Gate, KEY_PREFIX, Keys, Origin};
+pub use access::{Gate, KEY_PREFIX, Keys, Origin, Way};
 use anyhow::Result;
 pub use assets::serve as serve_asset;
 use axum::Json;
@@ -19,6 +21,7 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use base64::prelude::{BASE64_STANDARD, Engine};
 pub use connections::accept;
+pub use door::{Door, own_addresses};
 pub use guard::guard;
 pub use problem::{Answer, Problem};
 use serde::Serialize;

@@ -1,5 +1,7 @@
-//! Routes for the camera: its picture, choosing it, the mirror switch and calibration.
+//! Routes for the camera: its picture, a browser's frames, choosing it, the mirror switch and calibration.
 
+use anyhow::ensure;
+use axum::body::Bytes;
 use axum::extract::{Query, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
@@ -12,15 +14,19 @@ use tableref_engine::live::{Source, webcam_names};
 use tableref_engine::words::{Language, Objection, Worded};
 use tableref_vision::Stages;
 use tableref_vision::calibration::{Obstacle, Paper, from_sheet, sheet_pdf};
+use tableref_vision::source::decode_photo;
 
 use crate::http::{Answer, SharedTable, blocking, heavy, jpeg, worded};
 
 /// Pixels. Sharp enough on a laptop, and quick to encode.
 const VIEW_WIDTH: usize = 960;
+/// Pixels on the longer side of a browser's frame. 1080p is enough for four boards.
+const MAX_FRAME_SIDE: usize = 1920;
 
 pub fn routes() -> Router<SharedTable> {
     Router::new()
         .route("/api/view", get(view))
+        .route("/api/frame", post(receive))
         .route("/api/cameras", get(|| blocking(|| Ok(Json(webcam_names())))))
         .route("/api/camera", post(change))
         .route("/api/camera/sheet", get(sheet))
@@ -37,6 +43,27 @@ struct ViewSize {
 async fn view(State(table): State<SharedTable>, Query(size): Query<ViewSize>) -> Answer<Response> {
     let width = if size.full { usize::MAX } else { VIEW_WIDTH };
     blocking(move || Ok(jpeg(table.picture()?.no_wider_than(width)?.encode("jpg")?))).await
+}
+
+#[derive(Deserialize)]
+struct Capture {
+    /// Tells two browsers with one link apart.
+    sender: String,
+    captured: Option<f64>,
+}
+
+async fn receive(
+    State(table): State<SharedTable>,
+    Extension(language): Extension<Language>,
+    Query(Capture { sender, captured }): Query<Capture>,
+    bytes: Bytes,
+) -> Answer<Json<Value>> {
+    let decode = move || {
+        let fits = imagesize::blob_size(&bytes).is_ok_and(|size| size.width.max(size.height) <= MAX_FRAME_SIDE);
+        ensure!(fits, "A frame is a picture of at most {MAX_FRAME_SIDE} pixels on each side.");
+        Ok(decode_photo("the frame", &bytes)?)
+    };
+    blocking(move || Ok(worded(language, table.receive_frame(&sender, captured, decode)?))).await
 }
 
 #[derive(Deserialize)]

@@ -1,6 +1,5 @@
 //! The addresses that let phones in, and their QR codes.
 
-use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use axum::extract::State;
@@ -12,55 +11,49 @@ use serde_json::{Value, json};
 use tableref_engine::Viewer;
 use tableref_engine::words::Objection;
 
-use crate::http::{Answer, Gate, KEY_PREFIX, SharedTable, blocking};
+use crate::http::{Answer, Door, Gate, Keys, SharedTable, blocking, own_addresses};
 
-fn link(gate: &Gate, address: Ipv4Addr, key: &str) -> String {
-    format!("http://{address}:{}{KEY_PREFIX}{key}/", gate.port)
-}
-
-pub fn invitation(gate: &Gate) -> Option<String> {
-    let link = link(gate, own_addresses()[0], &gate.keys.as_ref()?.phone);
+pub fn invitation(door: &Door, keys: &Keys) -> Option<String> {
+    let link = door.link(own_addresses()[0], &keys.phone)?;
     let code = QrCode::new(&link).ok()?;
     let code = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
-    Some(format!("{code}\nPhones on this network can join at {link}"))
-}
-
-/// This computer's addresses, the likeliest on a home network first. There is always one.
-fn own_addresses() -> Vec<Ipv4Addr> {
-    let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter().filter(|it| !it.is_loopback());
-    let mut addresses: Vec<_> = interfaces
-        .filter_map(|interface| match interface.ip() {
-            std::net::IpAddr::V4(address) => Some(address),
-            std::net::IpAddr::V6(_) => None,
-        })
-        .collect();
-    // Routers hand out 192.168 and 10, while containers take 172.
-    addresses.sort_by_key(|address| [192, 10, 172].iter().position(|&first| first == address.octets()[0]).unwrap_or(3));
-    if addresses.is_empty() { vec![Ipv4Addr::LOCALHOST] } else { addresses }
+    Some(format!("{code}\nPhones on this network can join at {link}\nTheir browser warns once of the certificate."))
 }
 
 pub fn routes() -> Router<SharedTable> {
-    Router::new().route("/api/links", get(list))
+    Router::new().route("/api/links", get(list).post(open))
 }
 
-/// One set of links for each of this computer's addresses. There are none without `--lan`.
+async fn open(
+    State(table): State<SharedTable>,
+    Extension(door): Extension<Arc<Door>>,
+    Extension(viewer): Extension<Viewer>,
+) -> Answer<()> {
+    if viewer != Viewer::Table {
+        return Err(Objection::OnlyAtTheTable.into());
+    }
+    Ok(door.open(&table.home).await?)
+}
+
+/// One set of links for each of this computer's addresses. There are none until phones are let in.
 async fn list(
     State(table): State<SharedTable>,
     Extension(gate): Extension<Arc<Gate>>,
+    Extension(door): Extension<Arc<Door>>,
     Extension(viewer): Extension<Viewer>,
 ) -> Answer<Json<Value>> {
     if viewer != Viewer::Table {
         return Err(Objection::OnlyAtTheTable.into());
     }
-    let Some(keys) = &gate.keys else { return Ok(Json(json!([]))) };
     let holders =
         blocking(move || table.ask(|play| [0, 1].map(|team| play.secret_holder(team)))).await?.unwrap_or_default();
     let set = |address| {
-        let code = |key: &String| with_code(link(&gate, address, key));
-        let teams: Vec<_> = keys.members.iter().zip(holders).map(|(team, holder)| code(&team[holder])).collect();
-        json!({ "address": address, "phone": code(&keys.phone), "teams": teams })
+        let code = |key: &str, page: &str| Some(with_code(door.link(address, key)? + page));
+        let Keys { phone, camera, members } = &gate.keys;
+        let teams: Vec<_> = members.iter().zip(holders).map(|(team, holder)| code(&team[holder], "")).collect();
+        Some(json!({ "address": address, "phone": code(phone, "")?, "camera": code(camera, "film"), "teams": teams }))
     };
-    Ok(Json(own_addresses().into_iter().map(set).collect()))
+    Ok(Json(own_addresses().into_iter().filter_map(set).collect()))
 }
 
 /// A link with its QR code as rows of `#` and `.`.

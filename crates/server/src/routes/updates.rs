@@ -1,11 +1,13 @@
 //! The state of the table, once or as it changes: for the page, and with nothing secret for other programs.
 //!
 //! A page uses a WebSocket, since a browser allows only six other connections to one server, for all its tabs together.
+//! A phone gets the same as server-sent events, since Safari has refused WebSockets with a certificate that its user accepted.
 
 use std::convert::Infallible;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::extract::ws::{Message, WebSocket};
 use axum::extract::{Query, State, WebSocketUpgrade};
 use axum::response::sse::{Event, KeepAlive, Sse};
@@ -28,9 +30,11 @@ const MAX_LISTENERS: usize = 64;
 const REFRESH: Duration = Duration::from_millis(200);
 /// A page runs the clock by itself, and is put right this often.
 const CLOCK_CHECK_SECONDS: f64 = 2.0;
-/// A quiet socket is pinged this often, so that one whose phone has left is noticed and closed.
-const PING_EVERY: Duration = Duration::from_secs(15);
-/// A page sends nothing but the answer to a ping.
+/// A page gets the state at least this often, so that both ends notice when the other has gone.
+const HEARTBEAT: Duration = Duration::from_secs(4);
+/// A socket that takes nothing for this long is closed.
+const SEND_PATIENCE: Duration = Duration::from_secs(15);
+/// A page sends nothing.
 const MAX_MESSAGE_BYTES: usize = 1024;
 
 pub fn routes() -> Router<SharedTable> {
@@ -79,19 +83,20 @@ async fn state(table: SharedTable, audience: Audience) -> Answer<Json<Value>> {
 }
 
 /// Gives the whole state whenever it differs, so a listener that reconnects can miss nothing.
-fn follow(table: SharedTable, audience: Audience) -> Answer<Receiver<String>> {
+fn follow(table: SharedTable, audience: Audience, heartbeat: Duration) -> Answer<Receiver<String>> {
     if table.open_pages() >= MAX_LISTENERS {
         return Err(Objection::Busy.into());
     }
     let mut changed = table.subscribe();
     let (sender, states) = channel(1);
     tokio::spawn(async move {
-        let mut sent = (Value::Null, None);
+        let (mut sent, mut sent_at) = ((Value::Null, None), Instant::now());
         while !sender.is_closed() {
             let table = table.clone();
             let Ok(latest) = blocking(move || read(&table, audience)).await else { return };
-            if latest.0 != sent.0 || latest.1 > sent.1.map(|time| time + CLOCK_CHECK_SECONDS) {
-                sent = latest.clone();
+            let is_due = latest.1 > sent.1.map(|time| time + CLOCK_CHECK_SECONDS) || sent_at.elapsed() > heartbeat;
+            if latest.0 != sent.0 || is_due {
+                (sent, sent_at) = (latest.clone(), Instant::now());
                 sender.send(with_time(latest).to_string()).await.ok();
             }
             tokio::time::timeout(REFRESH, changed.changed()).await.ok();
@@ -101,13 +106,21 @@ fn follow(table: SharedTable, audience: Audience) -> Answer<Receiver<String>> {
 }
 
 async fn events(State(table): State<SharedTable>) -> Answer<Response> {
-    let states = ReceiverStream::new(follow(table, Audience::Public)?);
-    let events = states.map(|state| Ok::<_, Infallible>(Event::default().data(state)));
-    Ok(Sse::new(events).keep_alive(KeepAlive::default()).into_response())
+    Ok(event_stream(follow(table, Audience::Public, Duration::MAX)?))
 }
 
-async fn socket(table: SharedTable, audience: Audience, upgrade: WebSocketUpgrade) -> Answer<Response> {
-    let states = follow(table, audience)?;
+fn event_stream(states: Receiver<String>) -> Response {
+    let events = ReceiverStream::new(states).map(|state| Ok::<_, Infallible>(Event::default().data(state)));
+    Sse::new(events).keep_alive(KeepAlive::default()).into_response()
+}
+
+async fn socket(
+    table: SharedTable,
+    audience: Audience,
+    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+) -> Answer<Response> {
+    let states = follow(table, audience, HEARTBEAT)?;
+    let Ok(upgrade) = upgrade else { return Ok(event_stream(states)) };
     let upgrade = upgrade.max_message_size(MAX_MESSAGE_BYTES).max_frame_size(MAX_MESSAGE_BYTES);
     Ok(upgrade.on_upgrade(|socket| pass_on(states, socket)))
 }
@@ -116,14 +129,13 @@ async fn pass_on(mut states: Receiver<String>, mut socket: WebSocket) {
     loop {
         let message = tokio::select! {
             state = states.recv() => state.map(Message::text),
-            () = tokio::time::sleep(PING_EVERY) => Some(Message::Ping(Default::default())),
             received = socket.recv() => match received {
                 Some(Ok(_)) => continue,
                 _ => None,
             },
         };
         let Some(message) = message else { return };
-        if !matches!(tokio::time::timeout(PING_EVERY, socket.send(message)).await, Ok(Ok(()))) {
+        if !matches!(tokio::time::timeout(SEND_PATIENCE, socket.send(message)).await, Ok(Ok(()))) {
             return;
         }
     }
