@@ -82,6 +82,8 @@ function findChromium() {
 /** @type {WeakMap<Test, Promise<import("playwright-core").Browser>>} */
 const browsers = new WeakMap();
 
+/** @type {WeakMap<Page, string[]>} What fails the test at its end, so that one run shows it all. */
+const faultsOf = new WeakMap();
 /** @type {WeakMap<Test, string[]>} */
 const cameras = new WeakMap();
 
@@ -133,6 +135,7 @@ export async function openPage(test, address, viewport = LAPTOP, locale = "en-GB
   page.setDefaultTimeout(PATIENCE_MILLISECONDS);
   /** @type {string[]} */
   const faults = [];
+  faultsOf.set(page, faults);
   page.on("pageerror", (error) => faults.push(String(error.stack)));
   page.on("request", (request) => {
     const url = new URL(request.url());
@@ -157,7 +160,7 @@ export async function openPage(test, address, viewport = LAPTOP, locale = "en-GB
  * @param {string} name
  */
 export async function checkScreen(page, name) {
-  const own = page.viewportSize() ?? LAPTOP;
+  const [own, faults] = [page.viewportSize() ?? LAPTOP, faultsOf.get(page) ?? assert.fail("openPage did not open it")];
   for (const [size, viewport] of Object.entries({ phone: PHONE, laptop: LAPTOP })) {
     await page.setViewportSize(viewport);
     const folder = process.env.SCREENSHOTS;
@@ -166,13 +169,13 @@ export async function checkScreen(page, name) {
       await page.screenshot({ path: join(folder, `${name}-${size}.png`), fullPage: true, animations: "disabled" });
     }
     const width = await page.evaluate(() => document.documentElement.scrollWidth);
-    assert.ok(width <= viewport.width, `${name} is ${width} pixels wide on a ${size}`);
+    if (width > viewport.width) faults.push(`${name} is ${width} pixels wide on a ${size}`);
     const bursting = await page.evaluate(() =>
       [...document.querySelectorAll("button, .button, nav a")]
         .filter((it) => it.scrollWidth > it.clientWidth + 1)
         .map((it) => it.textContent),
     );
-    assert.deepEqual(bursting, [], `${name} on a ${size}`);
+    faults.push(...bursting.map((text) => `${name} on a ${size}: "${text}" sticks out of its button`));
   }
   await page.setViewportSize(own);
   await page.evaluate(`globalThis.axe ?? (() => { ${axe.source} })(); 0`);
@@ -180,10 +183,8 @@ export async function checkScreen(page, name) {
   const { violations } = await page.evaluate(
     `axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"] })`,
   );
-  const faults = violations.flatMap(({ id, nodes }) =>
-    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
-  );
-  assert.deepEqual(faults, [], name);
+  for (const { id, nodes } of violations)
+    faults.push(...nodes.map((it) => `${name}, ${id}: ${it.html} ${it.failureSummary}`));
 }
 
 /** Longer than the gap within which the page takes two presses for a double tap. */

@@ -87,7 +87,7 @@ export function button(label, press, { icon: iconName, key, ...attributes } = {}
     { type: "button", "aria-keyshortcuts": key, onclick, ...attributes },
     iconName && icon(iconName),
     label !== "" && h("span", {}, label),
-    key && h("kbd", { "aria-hidden": true }, key),
+    key && h("kbd", { "aria-hidden": true, "data-key": key }),
   );
   return element;
 }

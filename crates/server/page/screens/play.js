@@ -48,7 +48,7 @@ function stepButton(action, next) {
   const { label, key } = STEPS[action];
   const title = next ? `${label} ${next.text}` : label;
   const look = { icon: action, key, class: `step ${action}`, disabled: !next, title, "aria-label": title };
-  return button([label, h("small", {}, next?.text)], () => act(action, { step: next?.step }), look);
+  return button([label, " ", h("small", {}, next?.text)], () => act(action, { step: next?.step }), look);
 }
 
 function scoreboardLink() {

@@ -132,7 +132,7 @@ export const GERMAN = {
   "has won": "hat gewonnen",
   Height: "Höhe",
   Hint: "Tipp",
-  "Hold to see": "Halten zum Ansehen",
+  "Hold to see": "Karte ansehen",
   Hourglass: "Sanduhr",
   "How it would be mended": "So würde es richtig",
   "How many opponents protest?": "Wie viele Gegner protestieren?",
