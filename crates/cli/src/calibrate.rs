@@ -14,7 +14,7 @@ use tableref_vision::source::Photo;
 use crate::outputs::Outputs;
 
 /// The fit's cost grows with the cube of this, and twenty are plenty.
-const MOST_PHOTOS: usize = 100;
+const MAX_PHOTOS: usize = 100;
 
 /// Find the camera's lens and the table from a photo of the calibration sheet
 #[derive(Args)]
@@ -52,7 +52,7 @@ fn square_side(text: &str) -> Result<f64> {
 
 impl Calibrate {
     pub fn run(self, stages: &Stages) -> Result<Report> {
-        ensure!(self.photos.len() <= MOST_PHOTOS, "give at most {MOST_PHOTOS} photos. Twenty are plenty");
+        ensure!(self.photos.len() <= MAX_PHOTOS, "give at most {MAX_PHOTOS} photos. Twenty are plenty");
         Outputs::beside(&self.photos).kept(&self.out, self.force)?;
         let mut views: Box<dyn Views> = match self.chessboard {
             Some(corners) => Box::new(ChessboardViews::new(corners)),

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use tableref_referee::uggtect::{Card, Part};
 
-use super::deck::MOST_CARDS;
+use super::deck::MAX_CARDS;
 use super::deck_folder::deck_files;
 use super::text::{decode, read_at_most};
 use super::{card_text, clear_deck, parse_card, parse_parts, parts_path, parts_text, save, write_deck};
@@ -38,7 +38,7 @@ impl Bundle {
     pub fn text(&self) -> Result<String> {
         let cards = self.cards.iter().map(|card| card_text(card, &self.parts)).collect();
         let file = toml::to_string_pretty(&BundleFile { version: VERSION, parts: parts_text(&self.parts), cards })?;
-        let fits = self.cards.len() <= MOST_CARDS && file.len() < (MAX_MEGABYTES << 20) - 1024;
+        let fits = self.cards.len() <= MAX_CARDS && file.len() < (MAX_MEGABYTES << 20) - 1024;
         ensure!(fits, "this deck is too large for one file. Split it");
         Ok(format!("# A deck for tableref. Open it in the workshop, or with `tableref deck import`.\n{file}"))
     }
@@ -69,7 +69,7 @@ impl Bundle {
         ensure!(!is_newer, "{origin}: this deck is from a newer tableref. Install that to open it");
         let file: BundleFile = table.try_into().ok().with_context(not_a_deck)?;
         ensure!(!file.cards.is_empty(), "{origin}: this deck has no cards. Ask for it again");
-        ensure!(file.cards.len() <= MOST_CARDS, "{origin}: a deck may have at most {MOST_CARDS} cards");
+        ensure!(file.cards.len() <= MAX_CARDS, "{origin}: a deck may have at most {MAX_CARDS} cards");
         let parts = parse_parts(&format!("{origin}, its parts"), &file.parts)?;
         let mut cards: Vec<Card> = Vec::new();
         for (number, text) in (1..).zip(&file.cards) {
@@ -97,7 +97,7 @@ mod tests {
     #[test]
     fn a_deck_that_was_exported_can_be_imported_however_large() {
         let mut large = bundle("Gate");
-        large.cards = (0..MOST_CARDS).map(|number| bundle(&format!("{number:0100}")).cards.remove(0)).collect();
+        large.cards = (0..MAX_CARDS).map(|number| bundle(&format!("{number:0100}")).cards.remove(0)).collect();
         let text = large.text().unwrap();
         assert!(text.len() > 1 << 20);
         assert_eq!(Bundle::parse("deck", text.as_bytes()).unwrap(), large);

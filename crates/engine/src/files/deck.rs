@@ -9,15 +9,15 @@ use super::text::{decode_text, read_bytes};
 use super::{parse_camera, parse_card, parse_parts};
 
 /// The box has 24.
-pub const MOST_CARDS: usize = 5000;
+pub const MAX_CARDS: usize = 5000;
 
 /// The cards in order of file name. A second copy of a card counts once.
 pub fn read_deck(folder: &Path, parts: &[Part]) -> Result<Vec<Card>> {
     let refuse = |cause: String| Mistake::in_file(folder.display(), cause);
     let paths = toml_files(folder)
         .map_err(|error| refuse(format!("cannot read this folder: {error}. A deck is a folder of card files")))?;
-    if paths.len() > MOST_CARDS {
-        return Err(refuse(format!("a deck may have at most {MOST_CARDS} cards. Split this one")));
+    if paths.len() > MAX_CARDS {
+        return Err(refuse(format!("a deck may have at most {MAX_CARDS} cards. Split this one")));
     }
     let mut deck: Vec<(Card, String)> = Vec::new();
     for path in paths {

@@ -12,7 +12,7 @@ use super::document::{Document, Numbers, Result, VERSION};
 use super::text::{list, plain_word, quoted, read_text};
 
 /// Ten times the box's set. It bounds every search over parts.
-const MOST_PARTS: usize = 64;
+const MAX_PARTS: usize = 64;
 /// Millimetres, from thin card to the width of a table.
 pub const SIZES: RangeInclusive<f64> = 0.1..=1000.0;
 const SHAPES: [(&str, PartShape); 4] = [
@@ -52,8 +52,8 @@ pub fn read_parts(path: Option<&Path>) -> Result<Vec<Part>> {
 pub fn parse_parts(origin: &str, text: &str) -> Result<Vec<Part>> {
     let document = Document::new(origin, text);
     let file: PartsFile = document.parse()?;
-    if let Some(entry) = file.part.get(MOST_PARTS) {
-        return Err(document.mistake(entry.name.span(), format!("a set may have at most {MOST_PARTS} parts")));
+    if let Some(entry) = file.part.get(MAX_PARTS) {
+        return Err(document.mistake(entry.name.span(), format!("a set may have at most {MAX_PARTS} parts")));
     }
     let mut parts = Vec::new();
     for entry in &file.part {

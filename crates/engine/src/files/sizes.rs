@@ -6,7 +6,7 @@ use serde::Serialize;
 use tableref_referee::uggtect::Part;
 
 use super::card::{RecordedSizes, recorded_sizes, same_size};
-use super::deck::{MOST_CARDS, toml_files};
+use super::deck::{MAX_CARDS, toml_files};
 use super::document::Result;
 use super::parts::read_parts;
 use super::text::read_text;
@@ -112,7 +112,7 @@ pub fn folder_of(card: &Path) -> &Path {
 /// What cannot be read records nothing. Whoever needs that card reports its mistake.
 fn records_in(folder: &Path) -> Vec<RecordedSizes> {
     let paths = toml_files(folder).unwrap_or_default();
-    paths.iter().take(MOST_CARDS).filter_map(|path| Some(recorded_sizes(&read_text(path).ok()?))).collect()
+    paths.iter().take(MAX_CARDS).filter_map(|path| Some(recorded_sizes(&read_text(path).ok()?))).collect()
 }
 
 /// Whether two cards have parts in common, and agree on them all.

@@ -7,11 +7,11 @@ use std::path::Path;
 use super::document::{Mistake, Result};
 
 /// A card of 64 parts takes 8 kB.
-const MOST_BYTES: usize = 1 << 20;
+const MAX_BYTES: usize = 1 << 20;
 
 /// Reads no more than the limit, whatever the path names.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    read_at_most(path, MOST_BYTES)
+    read_at_most(path, MAX_BYTES)
 }
 
 /// Gives one byte more than `limit` if the file is longer.
@@ -49,7 +49,7 @@ pub fn decode(origin: &str, bytes: &[u8]) -> Result<String> {
 }
 
 pub fn check_length(origin: &str, bytes: usize) -> Result<()> {
-    if bytes > MOST_BYTES {
+    if bytes > MAX_BYTES {
         return Err(Mistake::in_file(origin, "this file is over the limit of 1 MB. Check that it is the right file"));
     }
     Ok(())

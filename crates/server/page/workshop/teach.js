@@ -12,7 +12,7 @@ import { photoForm, photoSource } from "./looking.js";
 /** @typedef {import("./common.js").Draft & {advice: string | null, twin: string | null, picture: string}} Taught */
 
 /** More views than this of one monument add nothing. */
-const MOST_VIEWS = 4;
+const MAX_VIEWS = 4;
 
 /**
  * @param {HTMLElement} root
@@ -67,7 +67,7 @@ export async function showTeaching(root, signal, deck) {
   };
   /** @param {import("./looking.js").Photo} photo */
   const look = async (photo) => {
-    const photos = [...views, photo].slice(-MOST_VIEWS);
+    const photos = [...views, photo].slice(-MAX_VIEWS);
     const form = photoForm(photos);
     form.append("deck", deck);
     /** @type {Taught} */

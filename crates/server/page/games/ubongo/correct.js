@@ -6,7 +6,7 @@ import { t } from "../../lib/words.js";
 import { cellsOf } from "./drawings.js";
 import { play } from "./play.js";
 
-const [AREA_GRID, TILE_GRID, MOST_TILES] = [7, 5, 8];
+const [AREA_GRID, TILE_GRID, MAX_TILES] = [7, 5, 8];
 
 /**
  * A grid of squares to tap, holding `rows` at `margin` from its corner.
@@ -63,7 +63,7 @@ export function correctDialog(player, name, puzzle, isWatched) {
   const tiles = [];
   /** @param {string[]} rows */
   const addTile = (rows) => {
-    if (tiles.length === MOST_TILES) return;
+    if (tiles.length === MAX_TILES) return;
     tiles.push(grid(t("Tile {number}", { number: tiles.length + 1 }), rows, TILE_GRID, 0, recount));
     fill(
       tileGrids,

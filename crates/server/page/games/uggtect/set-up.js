@@ -7,7 +7,7 @@ import { animal } from "../../lib/players.js";
 import { t } from "../../lib/words.js";
 
 const TEAM_NAMES = [t("Lions"), t("Mammoths")];
-const [USUAL_MINUTES, USUAL_TOLERANCE, MOST_PLAYERS, MOST_IN_ONE_TEAM] = [30, 10, 8, 4];
+const [USUAL_MINUTES, USUAL_TOLERANCE, MAX_PLAYERS, MAX_IN_ONE_TEAM] = [30, 10, 8, 4];
 const UNTAUGHT = JSON.stringify({ kind: "untaught" });
 /** @type {[string, string][]} */
 const VARIANTS = [
@@ -42,7 +42,7 @@ export async function setUp(last) {
   const redraw = (change) => {
     change();
     minutesField.hidden = chosen.variant === "points";
-    const most = playing().length === 1 ? MOST_IN_ONE_TEAM : MOST_PLAYERS;
+    const most = playing().length === 1 ? MAX_IN_ONE_TEAM : MAX_PLAYERS;
     const isFull = playing().flatMap((team) => team.members).length >= most;
     const boxes = playing().map((team, index) => {
       const { members } = team;
