@@ -143,7 +143,7 @@ test("a printed card is claimed, recognised, judged and overruled", async (t) =>
   await press(report, "Save the file");
   await report.getByText("First say how it really was.").waitFor();
   await checkScreen(page, "report");
-  await tap(report.getByLabel("It was wrong"));
+  await tap(report.getByLabel("The work had a mistake"));
   const [download] = await Promise.all([page.waitForEvent("download"), press(report, "Save the file")]);
   assert.match(readFileSync(await download.path(), "latin1"), /"was_right": false.*frame-1\.jpg/s);
 });

@@ -17,8 +17,8 @@ export async function reportDialog(game, call) {
   let wasRight;
   /** @type {[boolean | undefined, string][]} */
   const answers = [
-    [true, t("It was right")],
-    [false, t("It was wrong")],
+    [true, t("The work was right")],
+    [false, t("The work had a mistake")],
   ];
   const answer = choice(t("How was it really?"), answers, wasRight, (value) => {
     wasRight = value;

@@ -154,8 +154,6 @@ export const GERMAN = {
   "It is wrong": "Es ist falsch",
   "It makes verdicts quicker and surer, and is remembered. Ubongo does not need it.":
     "Das macht Urteile schneller und sicherer, und bleibt gespeichert. Ubongo braucht es nicht.",
-  "It was right": "Es war richtig",
-  "It was wrong": "Es war falsch",
   "Its card": "Seine Karte",
   "Its cards are fitted to your sizes.": "Seine Karten sind an eure Maße angepasst.",
   "Its name": "Sein Name",
@@ -391,6 +389,8 @@ export const GERMAN = {
   "The video does not show this moment.": "Das Video zeigt diesen Moment nicht.",
   "The video ended before the game did": "Das Video war vor dem Spiel zu Ende",
   "The video has ended.": "Das Video ist zu Ende.",
+  "The work had a mistake": "Die Lösung hatte einen Fehler",
+  "The work was right": "Die Lösung war richtig",
   "The workers sit": "Die Arbeiter sitzen",
   "These pictures and settings, with your answer. Nothing is sent: you decide who gets the file. Look first whether anyone can be seen.":
     "Diese Bilder und Einstellungen, mit deiner Antwort. Nichts wird gesendet: Du entscheidest, wer die Datei bekommt. Schau vorher, ob jemand zu sehen ist.",
