@@ -33,7 +33,7 @@ function soundButton() {
   };
   const label = asleep ? t("Tap for the voice") : "";
   const look = { icon: isMuted() ? "mute" : "sound", class: asleep ? "sound asleep" : "sound quiet" };
-  return button(label, press, { ...look, "aria-label": t("Voice"), "aria-pressed": !isMuted() });
+  return button(label, press, { ...look, "aria-label": label || t("Voice"), "aria-pressed": !isMuted() });
 }
 
 /** On a phone, which may have left the Wi-Fi. */

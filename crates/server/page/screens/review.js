@@ -136,8 +136,7 @@ async function showGame(root, signal, address) {
   };
   /** @param {import("../lib/state.js").Call} call */
   const mark = (call) => {
-    const label = t("{name} at {time}", { name: game.names[call.player], time: minutes(call.time) });
-    const element = button(animal(call.player), () => jump(call.time), { class: "quiet", "aria-label": label });
+    const element = animal(call.player);
     Object.assign(element.style, { left: `${(100 * call.time) / game.seconds}%`, opacity: call.points ? 1 : 0.35 });
     return element;
   };

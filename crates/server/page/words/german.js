@@ -476,7 +476,6 @@ export const GERMAN = {
   "{label} for {name}": "{label}: {name}",
   "{label}, row {row}, column {column}": "{label}, Zeile {row}, Spalte {column}",
   "{names} can go on with it later, under Review.": "{names} können es später im Rückblick weiterspielen.",
-  "{name} at {time}": "{name} bei {time}",
   "{name} is saved, for {points} points.": "{name} ist gespeichert, mit {points} Punkten.",
   "{name} is the ugg-tect now, and scans a new code on the referee's screen.":
     "{name} ist jetzt der Ugg-Tect und scannt am Bildschirm des Schiris einen neuen Code.",
