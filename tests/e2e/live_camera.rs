@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::camera::Camera;
 use crate::media::Scratch;
-use crate::program::fixture;
+use crate::program::{fixture, tableref};
 use crate::referee::{FORM, Referee, form};
 
 fn read(name: &str) -> Vec<u8> {
@@ -94,6 +94,41 @@ fn a_correction_replaces_what_the_camera_read_even_after_a_restart() {
     };
     check(referee);
     check(start());
+}
+
+#[test]
+fn a_board_that_was_not_read_is_watched_once_it_is_tapped_in() {
+    let scratch = Scratch::new();
+    let scan = tableref(["scan", "board", &fixture("ubongo/junior.empty.jpg"), "--json"]).json()["boards"][0].take();
+    let no_pictures = "-vf drawbox=640:398:56:32:0x28422f:fill,drawbox=732:340:66:40:0x28422f:fill -q:v 3";
+    let [empty, valid] = ["empty.jpg", "valid.jpg"]
+        .map(|name| scratch.convert(&fixture(&format!("ubongo/junior.{name}")), no_pictures, name));
+    assert_eq!(tableref(["scan", "board", &empty]).status, 3);
+    let camera = Camera::showing_file(&empty);
+    let referee = Referee::start(scratch.path("home").as_ref(), &["--source", &camera.address]);
+    referee.start_game("ubongo", json!({ "players": [{ "name": "Zoë" }], "hourglass": 600 }));
+    referee.act(json!({ "action": "seat", "player": 0, "at": [0.47, 0.4] }));
+    referee.act(
+        json!({ "action": "correct", "player": 0, "round": 1, "area": scan["area"], "tiles": scan["choices"][0] }),
+    );
+    referee.wait_until(|state| state["game"]["play"]["players"][0]["in_view"] == true);
+    referee.start_first_round();
+    camera.show_file(&valid);
+    referee.wait_until(|state| last_words(state) == "Ubongo! Zoë");
+}
+
+#[test]
+fn a_game_resumed_in_mid_round_watches_a_board_that_holds_tiles() {
+    let (home, camera) = (tempfile::tempdir().unwrap(), Camera::showing("ubongo/junior.empty.jpg"));
+    let start = || Referee::start(home.path(), &["--source", &camera.address]);
+    start().start_solo_round(false);
+    camera.show("ubongo/junior.gap.jpg");
+    let referee = start();
+    referee.act(json!({ "action": "go-on" }));
+    referee.wait_until(|state| state["game"]["play"]["players"][0]["in_view"] == true);
+    assert_eq!(referee.game()["scores"], json!([0]));
+    camera.show("ubongo/junior.valid.jpg");
+    referee.wait_until(|state| last_words(state) == "Ubongo! Zoë");
 }
 
 #[test]

@@ -76,11 +76,12 @@ impl Image {
     }
 
     /// Row after row, each pixel as blue, green and red.
-    pub(crate) fn pixels(&self) -> &[[u8; 3]] {
+    pub fn pixels(&self) -> &[[u8; 3]] {
         self.bgr.as_slice().expect("images are contiguous").as_chunks().0
     }
 
-    pub(crate) fn pixels_mut(&mut self) -> &mut [[u8; 3]] {
+    /// The same, to change them.
+    pub fn pixels_mut(&mut self) -> &mut [[u8; 3]] {
         self.bgr.as_slice_mut().expect("images are contiguous").as_chunks_mut().0
     }
 

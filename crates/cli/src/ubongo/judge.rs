@@ -6,7 +6,7 @@ use anyhow::Result;
 use tableref_engine::Report;
 use tableref_engine::files::save;
 use tableref_engine::ubongo::verdict::{nothing_found, picture, report};
-use tableref_engine::words::ubongo::NO_EMPTY_BOARD;
+use tableref_engine::words::ubongo::NO_BOARD_IN_EITHER;
 use tableref_vision::Stages;
 use tableref_vision::source::read_photo;
 use tableref_vision::ubongo::judge_photo;
@@ -46,8 +46,5 @@ pub fn run(arguments: Arguments, stages: &Stages) -> Result<Report> {
     if let Some(path) = &arguments.picture {
         save::picture(path, &picture(&photo, &boards)?)?;
     }
-    match arguments.board {
-        Some(path) if boards.is_empty() => nothing_found(&format!("{}: {NO_EMPTY_BOARD}", path.display())),
-        _ => report(&boards),
-    }
+    if boards.is_empty() && empty.is_some() { nothing_found(NO_BOARD_IN_EITHER) } else { report(&boards) }
 }

@@ -53,7 +53,7 @@ impl ScanBoard {
         let mut photo = source::read_photo(&self.photo)?;
         let boards = find_boards(&photo, stages)?;
         if let Some(path) = &self.picture {
-            boards.draw(&mut photo)?;
+            boards.draw(&mut photo, |trouble| trouble.words().to_string())?;
             save::picture(path, &photo)?;
         }
         let board_json = |board: &Board| BoardJson {

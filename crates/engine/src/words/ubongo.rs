@@ -14,8 +14,9 @@ const GERMAN_DIE_FACES: [&str; 6] =
 /// A flaw within this share of the area's reach from its centre is "in the middle", each way.
 const MIDDLE: f64 = 0.35;
 
-/// The photo of the empty board shows none.
-pub const NO_EMPTY_BOARD: &str = "No empty board could be read there. `tableref scan board` on that photo says why.";
+/// Neither a photo nor that of the empty board shows one.
+pub const NO_BOARD_IN_EITHER: &str =
+    "No board was found in either photo. Show the whole board from above, with its pictured tiles in view.";
 
 /// Why there is no verdict or no help.
 #[derive(Clone, Copy)]
@@ -108,25 +109,46 @@ impl Worded for Refusal {
 impl Worded for CoverDoubt {
     fn words(&self) -> Text {
         match self {
-            Self::Hidden => text!(
-                "Part of the area is hidden. Take hands off it, and keep the whole board in the picture.",
-                "Ein Stück der Fläche ist verdeckt. Nimm die Hände weg, und lass die ganze Tafel im Bild."
+            Self::Hidden => {
+                text!(
+                    "A hand is over the area. Take hands off it.",
+                    "Eine Hand ist über der Fläche. Nimm die Hände weg."
+                )
+            }
+            Self::CutOff => text!(
+                "Part of the board is outside the picture. Show all of it.",
+                "Ein Stück der Tafel ist nicht im Bild. Zeig sie ganz."
+            ),
+            Self::TooFar => text!(
+                "The board is too small in the picture. Come closer.",
+                "Die Tafel ist im Bild zu klein. Geh näher heran."
+            ),
+            Self::TooLow => text!(
+                "The board is seen too flat. Look at it more from above.",
+                "Die Tafel ist zu flach zu sehen. Schau mehr von oben."
+            ),
+            Self::TooDark => {
+                text!("The board is too dark. Turn on more light.", "Die Tafel ist zu dunkel. Mach mehr Licht.")
+            }
+            Self::TooBright => text!(
+                "The board is too bright to see the tiles. Shade it, or look from another side.",
+                "Die Tafel ist zu hell, um die Teile zu sehen. Mach Schatten, oder schau von einer anderen Seite."
             ),
             Self::Loose => text!(
-                "A tile is well off its place. Push the tiles together inside the outline.",
-                "Ein Teil ist verrutscht. Schieb die Teile im Umriss zusammen."
+                "A tile may be off its place. Push the tiles together inside the outline.",
+                "Vielleicht ist ein Teil verrutscht. Schieb die Teile im Umriss zusammen."
             ),
             Self::Unclear => text!(
-                "The tiles cannot be told apart. Come closer, or add light without glare.",
-                "Die Teile sind nicht zu unterscheiden. Geh näher heran, oder mach mehr Licht, das nicht spiegelt."
+                "Not every tile could be made out. Push the tiles together, and try from another side.",
+                "Nicht jedes Teil ist zu erkennen. Schieb die Teile zusammen, und versuch es von einer anderen Seite."
             ),
             Self::OtherBoard => text!(
-                "The empty board was not found again. Show the same board, with hands off it.",
-                "Die leere Tafel wurde nicht wiedergefunden. Zeig dieselbe Tafel, ohne Hände."
+                "The empty board was not found again. Show that same board, with its pictures uncovered.",
+                "Die leere Tafel wurde nicht wiedergefunden. Zeig dieselbe Tafel, und lass ihre Bilder frei."
             ),
             Self::PuzzleUnknown => text!(
-                "The pictured tiles cannot be read. Uncover them, or add a photo of the empty board.",
-                "Die abgebildeten Teile sind nicht zu erkennen. Mach sie frei, oder nimm ein Foto der leeren Tafel dazu."
+                "The pictured tiles could not be matched. Keep them uncovered, and show the empty board from close by.",
+                "Die abgebildeten Teile sind nicht sicher zu erkennen. Lass sie frei, und zeig die leere Tafel aus der Nähe."
             ),
         }
     }

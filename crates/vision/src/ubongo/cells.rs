@@ -1,8 +1,9 @@
 //! Where cells lie on their lattice: cell (x, y) spans the points (x, y) to (x + 1, y + 1).
 
-use nalgebra::{Point2, Vector2};
+use nalgebra::{Matrix3, Point2, Vector2};
 use tableref_referee::ubongo::{Cell, Shape};
 
+use crate::Homography;
 use crate::boxes::Bounds;
 
 pub(super) fn corner((x, y): Cell) -> Point2<f64> {
@@ -36,4 +37,10 @@ pub(super) fn is_near(area: &Shape, at: Point2<f64>, reach: f64) -> bool {
 pub fn sides_of(cells: &[Cell]) -> Vec<(Cell, Cell)> {
     let sides = cells.iter().flat_map(|cell| neighbours(*cell).map(|next| (*cell, next)));
     sides.filter(|(_, next)| !cells.contains(next)).collect()
+}
+
+/// The four turns of the lattice about its origin.
+pub(super) fn quarter_turns() -> [Homography; 4] {
+    [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)]
+        .map(|(cos, sin)| Homography::from_matrix(Matrix3::new(cos, -sin, 0.0, sin, cos, 0.0, 0.0, 0.0, 1.0)))
 }

@@ -2,7 +2,16 @@
 
 mod cells;
 mod cover;
-pub(crate) mod reading;
+mod looks;
+mod reading;
+mod segmentation;
+mod sites;
+mod view;
+mod window;
 
-pub use cover::{BoardState, JudgedBoard, Place, Seen, Sighting, Watcher, judge_photo};
-pub use reading::{Board, Boards, LooseTile, PicturedTile, Trouble, UnreadBoard, find_boards, find_tiles};
+pub use cover::{
+    Account, BoardState, Cue, Cues, Explanation, JudgedBoard, Place, Seen, Sighting, Watcher, judge_photo,
+};
+pub use reading::{Board, Boards, LooseTile, PicturedTile, UnreadBoard, find_boards, find_tiles};
+pub use segmentation::{COVER_SCALE, Class, PICTURE_SCALE, SMALL_PICTURE_SCALE};
+pub use view::Trouble;

@@ -33,7 +33,6 @@ impl CoverFlawKind {
 
 /// One thing that is wrong, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct CoverFlaw {
     /// What is wrong.
     pub kind: CoverFlawKind,

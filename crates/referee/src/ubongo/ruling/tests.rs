@@ -11,16 +11,17 @@ fn puzzle() -> Puzzle {
     Puzzle::new("####/####".parse().unwrap(), vec![row("###/#.."), row("##/##")])
 }
 
-/// Each letter is a tile.
+/// Each letter is a tile, and `?` is something else.
 fn reading(picture: &str, margin: f64) -> CoverReading {
     let marks = || picture.split('/').zip(0..).flat_map(|(row, y)| row.chars().zip(0..).map(move |(m, x)| (m, (x, y))));
     let cells = |letter| marks().filter(|(mark, _)| *mark == letter).map(|(_, cell)| cell).collect::<Vec<_>>();
     let tiles = ('a'..='d').map(cells).filter(|cells| !cells.is_empty());
-    CoverReading::new(tiles.map(|cells| SeenTile::new(cells, [0.0; 2])).collect(), margin)
+    let tiles = tiles.map(|cells| SeenTile { cells, offset: [0.0; 2] }).collect();
+    CoverReading { tiles, unexplained: cells('?'), margin }
 }
 
 fn judged(readings: Vec<CoverReading>, die: Option<u8>) -> CoverRuling {
-    judge_cover(Some(&puzzle()), die, &CoverSight { readings, ..CoverSight::default() })
+    judge_cover(&puzzle(), die, &CoverSight { readings, ..CoverSight::default() })
 }
 
 fn kinds(ruling: &CoverRuling) -> Vec<CoverFlawKind> {
@@ -53,7 +54,9 @@ fn a_quarter_of_a_cell_is_fine_and_half_is_a_flaw() {
         judged(vec![slid], None)
     };
     assert_eq!(slid([0.25, -0.25]).verdict, Verdict::Valid);
-    assert_eq!(slid([0.4, 0.0]).doubt, Some(CoverDoubt::Loose));
+    let mut rival = reading("aabb/aabb", 1.0);
+    rival.tiles[1].offset = [0.5, 0.0];
+    assert_eq!(judged(vec![reading("aabb/aabb", 0.0), rival], None).doubt, Some(CoverDoubt::Loose));
     assert_eq!(kinds(&slid([0.5, 0.0])), [Overhang, Gap]);
     assert_eq!(kinds(&slid([-0.5, 0.0])), [Overlap, Gap]);
 }
@@ -68,10 +71,39 @@ fn only_a_close_rival_with_another_verdict_casts_doubt() {
 
 #[test]
 fn hidden_is_not_missing_but_a_gap_in_view_still_counts() {
-    let mut sight = CoverSight { readings: vec![reading("aa../aa..", 0.0)], bare: vec![], hidden: vec![(3, 0)] };
-    assert_eq!(judge_cover(Some(&puzzle()), None, &sight).doubt, Some(CoverDoubt::Hidden));
-    sight.bare.push((0, 1));
-    assert_eq!(kinds(&judge_cover(Some(&puzzle()), None, &sight)), [Gap]);
+    let ruling = |picture| {
+        let (readings, hindrance) = (vec![reading(picture, 0.0)], Some(CoverDoubt::Hidden));
+        judge_cover(&puzzle(), None, &CoverSight { readings, hidden: vec![(3, 0)], hindrance })
+    };
+    assert_eq!(ruling("aa??/aa??").doubt, Some(CoverDoubt::Hidden));
+    assert_eq!(kinds(&ruling("aa??/aa.?")), [Gap]);
+}
+
+#[test]
+fn with_the_pictures_unread_only_a_gap_gives_a_verdict() {
+    let unread = Puzzle::new(puzzle().area, Vec::new());
+    let ruling = |picture| {
+        judge_cover(&unread, None, &CoverSight { readings: vec![reading(picture, 0.0)], ..CoverSight::default() })
+    };
+    assert_eq!(ruling("aabb/aabb").doubt, Some(CoverDoubt::PuzzleUnknown));
+    assert_eq!(kinds(&ruling("aa../aa..")), [Gap]);
+}
+
+#[test]
+fn guessed_pictures_can_be_borne_out_but_make_no_tile_wrong() {
+    let ruling = |picture| judged(vec![reading(picture, 0.0)], Some(2)).on_a_guess();
+    assert_eq!(ruling("aabb/aabb").verdict, Verdict::Valid);
+    assert_eq!(ruling("aaaa/bbbb").doubt, Some(CoverDoubt::PuzzleUnknown));
+    assert_eq!(kinds(&ruling("aaaa/....")), [Gap]);
+}
+
+#[test]
+fn a_poor_view_is_named_only_when_there_is_no_verdict() {
+    let ruling = |readings| {
+        judge_cover(&puzzle(), None, &CoverSight { readings, hidden: Vec::new(), hindrance: Some(CoverDoubt::TooDark) })
+    };
+    assert_eq!(ruling(vec![reading("aabb/aabb", 0.0)]).verdict, Verdict::Valid);
+    assert_eq!(ruling(Vec::new()).doubt, Some(CoverDoubt::TooDark));
 }
 
 proptest! {

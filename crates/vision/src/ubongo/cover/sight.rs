@@ -1,122 +1,161 @@
-//! Puts the evidence about one area together, for the referee.
+//! One look at one area: from the picture to the rival readings that the referee rules on.
 
-use tableref_referee::ubongo::{
-    Cell, CoverReading, CoverSight, FLAWED_OFFSET, PLAUSIBLE_MARGIN, SeenTile, Shape, all_covers,
-};
+use tableref_referee::ubongo::{Cell, CoverDoubt, CoverReading, CoverSight, Puzzle, SeenTile, Shape};
 
-use super::hand::{hidden_cells, joined_cells};
-use super::odds::covered;
-use super::offset::{Fit, fit, lies_outside};
-use super::partition::{Lattice, Partition};
-use super::scene::{CELL, Scene};
-use crate::Stages;
+use super::change::sameness;
+use super::evidence::{Evidence, box_mean};
+use super::explanations::{Explanation, explain};
+use super::pieces::{Appraiser, Kind, Piece};
+use crate::ubongo::Trouble;
+use crate::ubongo::cells::{extent, is_near, middle, sides_of};
+use crate::ubongo::looks::{Light, Looks, Palette};
+use crate::ubongo::segmentation::{COVER_SCALE, Class, Map, Patch};
+use crate::ubongo::view::View;
+use crate::ubongo::window::Window;
+use crate::{Homography, Image, Result, Stages};
 
-/// The sides, in pixels, of the smallest bare patch that is a gap. Loose tiles leave narrower strips.
-pub const PATCH: (i32, i32) = (CELL * 7 / 16, CELL * 9 / 16);
-const PATCH_VACANCY: f32 = 0.93;
-/// Right covers that are tried as the one from which a tile has slid.
-const SLID_COVERS: usize = 3;
-/// The most cells that one tile can uncover by sliding.
-const SLID_CELLS: usize = 5;
-/// A tile is really there if no more of the board shows within it, and this much of its outline is seen.
-const TILE_VACANCY: f32 = 0.35;
-const TILE_OUTLINE: f32 = 0.5;
+/// Cells around the area: room for an overhanging tile, and to see a hand for what it is.
+const SURROUNDINGS: i32 = 2;
+/// The share of a cell under a hand from which anything may be there.
+const HIDDEN_SHARE: f32 = 0.35;
+/// Pixels across and along a strip of paper that is wider than a quarter of a cell, and its least mean probability.
+const STRIP: [i32; 2] = [5, 11];
+const STRIP_PAPER: f32 = 0.8;
+/// [`Explanation::misfit`] beyond which the best explanation is none: the lattice is wrong, or the thing is no board.
+const MAX_MISFIT: f32 = 2.5;
+/// The share of a cell that makes it plainly paper, or print.
+const PLAINLY: f32 = 0.8;
+/// A level that may be clipped, and the share of the area's cells at it that counts as glare.
+const CLIPPED: u8 = 250;
+const GLARE_SHARE: f32 = 0.25;
 
-/// What lies on `area`. `rows` are the lists of tiles that would be right, and `cut_off` the cells that are out of
-/// the picture.
-pub fn read(scene: &Scene, area: &Shape, rows: &[Vec<Shape>], cut_off: Vec<Cell>, stages: &Stages) -> CoverSight {
-    scene.show(stages);
-    let mut sight = CoverSight::default();
-    sight.hidden = [hidden_cells(scene, area, stages), cut_off].concat();
-    sight.bare = area
-        .cells()
-        .iter()
-        .copied()
-        .filter(|cell| bare_patch(scene, *cell, PATCH, |near| area.contains(near)).is_some())
-        .collect();
-    if sight.hidden.is_empty() {
-        let lattice = Lattice::of(scene, area);
-        let may_have_slid = (1..=SLID_CELLS).contains(&sight.bare.len());
-        sight.readings = match may_have_slid.then(|| slid_cover(scene, &lattice, area, rows)).flatten() {
-            Some(tiles) => vec![CoverReading::new(tiles, 0.0)],
-            None => readings(scene, lattice.partitions(rows)),
+/// The segments of an area and its surroundings.
+pub(super) struct Look<'a> {
+    area: &'a Shape,
+    view: View,
+    patch: Patch,
+    same: Option<Map>,
+}
+
+fn window(area: &Shape) -> Window {
+    Window::over(extent(area), COVER_SCALE).widened(SURROUNDINGS)
+}
+
+/// An area and its surroundings from above, for a later look to be compared with.
+pub(super) fn snapshot(image: &Image, pixel_from_cell: &Homography, area: &Shape) -> Result<Image> {
+    window(area).picture(image, pixel_from_cell)
+}
+
+impl<'a> Look<'a> {
+    /// `empty` is a [`snapshot`] of the board with no tiles, if it was seen so.
+    pub fn at(
+        image: &Image,
+        pixel_from_cell: Homography,
+        area: &'a Shape,
+        empty: Option<&Image>,
+        stages: &Stages,
+    ) -> Result<Self> {
+        let patch = Patch::against(image, &pixel_from_cell, window(area), empty)?;
+        stages.show("cover", || Ok(patch.segments.picture()));
+        let same = empty.map(|empty| sameness(empty, &patch, area)).transpose()?;
+        Ok(Self { area, view: View::new(image, pixel_from_cell), patch, same })
+    }
+
+    /// What the referee is told, and the explanations behind it.
+    pub fn sight(&self, puzzle: &Puzzle, die: Option<u8>, looks: &Looks) -> Result<(CoverSight, Vec<Explanation>)> {
+        let cells = || self.area.cells().iter().copied();
+        let cut_off: Vec<Cell> = cells().filter(|cell| !self.view.shows_cell(*cell)).collect();
+        let hidden: Vec<Cell> = cells().filter(|cell| cut_off.contains(cell) || self.is_under_hand(*cell)).collect();
+        let mut pictured: Vec<Shape> = Vec::new();
+        let mut index_of = |tile: &Shape| {
+            let tile = tile.canonical_tile();
+            pictured.iter().position(|known| *known == tile).unwrap_or_else(|| {
+                pictured.push(tile);
+                pictured.len() - 1
+            })
         };
-        let tiles = sight.readings.iter().take(1).flat_map(|best| &best.tiles);
-        // A bar of the print's colour cannot be seen beyond the outline, but it has bared each of its cells.
-        let has_left = |tile: &SeenTile| tile.cells.iter().all(|cell| sight.bare.contains(cell));
-        let white_tiles: Vec<&SeenTile> =
-            tiles.filter(|tile| is_white(scene, area, &tile.cells) && !has_left(tile)).collect();
-        sight.bare.retain(|cell| !white_tiles.iter().any(|tile| tile.cells.contains(cell)));
-        if sight.readings.is_empty() {
-            sight.hidden = joined_cells(scene, area);
+        let rows: Vec<Vec<usize>> =
+            puzzle.rows_for(die).iter().map(|row| row.iter().map(&mut index_of).collect()).collect();
+        let evidence = Evidence::of(&self.patch, self.view.parallax(extent(self.area)[1] / 2.0), self.same.as_ref())?;
+        let pieces =
+            Appraiser { area: self.area, patch: &self.patch, evidence: &evidence, looks }.pieces(&pictured, &hidden);
+        let explanations = explain(&pieces, self.area.size(), &rows);
+        let hindrance = match (cut_off.is_empty(), hidden.is_empty()) {
+            (false, _) => Some(CoverDoubt::CutOff),
+            (_, false) => Some(CoverDoubt::Hidden),
+            _ => self.poor_view(),
+        };
+        let fits = explanations.first().is_some_and(|best| best.misfit() <= MAX_MISFIT);
+        let readings =
+            explanations.iter().filter(|_| fits).map(|explanation| reading(explanation, &explanations[0])).collect();
+        Ok((CoverSight { readings, hidden, hindrance }, explanations))
+    }
+
+    fn is_under_hand(&self, cell: Cell) -> bool {
+        self.patch.share(Class::Hand, cell) > HIDDEN_SHARE
+    }
+
+    /// Whether a hand is over the area.
+    pub fn has_hand(&self) -> bool {
+        self.area.cells().iter().any(|cell| self.is_under_hand(*cell))
+    }
+
+    fn poor_view(&self) -> Option<CoverDoubt> {
+        let colours = || self.area.cells().iter().filter_map(|cell| self.patch.colour(middle(*cell)));
+        let clipped = colours().filter(|colour| colour.iter().all(|level| *level >= CLIPPED)).count();
+        match self.view.trouble(self.area, colours().flatten().fold(0, u8::max)) {
+            Some(Trouble::TooLow) => Some(CoverDoubt::TooLow),
+            Some(Trouble::TooFar) => Some(CoverDoubt::TooFar),
+            Some(Trouble::TooDark) => Some(CoverDoubt::TooDark),
+            _ => (clipped as f32 >= GLARE_SHARE * self.area.size() as f32).then_some(CoverDoubt::TooBright),
         }
     }
-    if !sight.hidden.is_empty() {
-        // A pale hand can pass for the area, so only whole cells well clear of it count.
-        let is_clear = |(x, y): Cell| sight.hidden.iter().all(|near| (near.0 - x).abs().max((near.1 - y).abs()) > 1);
-        sight.bare.retain(|cell| is_clear(*cell) && scene.cell_mean(&scene.vacancy, *cell, 2) > PATCH_VACANCY);
-    }
-    sight
-}
 
-/// Only the best partition's tiles are fitted. The rivals say how the cells might be grouped otherwise.
-fn readings(scene: &Scene, partitions: Vec<Partition>) -> Vec<CoverReading> {
-    let Some(best) = partitions.first() else { return Vec::new() };
-    let fitted: Vec<SeenTile> = best.tiles.iter().map(|cells| fit(scene, cells, false).tile).collect();
-    let seen = |cells: &Vec<Cell>| {
-        fitted
+    /// Whether more paper shows in or beside the area than a right cover leaves along its outline.
+    pub fn shows_strip(&self) -> Result<bool> {
+        let [across, along] = STRIP;
+        let paper = &self.patch.segments[Class::Paper];
+        let is_strip =
+            |(index, mean): (_, &f32)| *mean > STRIP_PAPER && is_near(self.area, self.patch.window.point(index), 1.0);
+        Ok([box_mean(paper, across, along)?, box_mean(paper, along, across)?]
             .iter()
-            .find(|tile| tile.cells == *cells)
-            .cloned()
-            .unwrap_or_else(|| SeenTile::new(cells.clone(), [0.0; 2]))
-    };
-    partitions
-        .iter()
-        .map(|rival| CoverReading::new(rival.tiles.iter().map(seen).collect(), (rival.cost - best.cost).into()))
-        .collect()
+            .any(|means| means.indexed_iter().any(is_strip)))
+    }
+
+    /// Whether the area that lies there has another outline: a cell beside it is paper, or one in it is print.
+    pub fn has_other_outline(&self) -> bool {
+        let is_print = |cell: &Cell| {
+            let others: f32 =
+                [Class::Paper, Class::Tile, Class::Hand].iter().map(|class| self.patch.share(*class, *cell)).sum();
+            1.0 - others > PLAINLY && self.view.shows_cell(*cell)
+        };
+        self.area.cells().iter().any(is_print) || self.has_more_paper()
+    }
+
+    /// Whether a cell beside the area is paper.
+    pub fn has_more_paper(&self) -> bool {
+        sides_of(self.area.cells()).iter().any(|(_, beyond)| self.patch.share(Class::Paper, *beyond) > PLAINLY)
+    }
+
+    /// Remembers how these tiles look.
+    pub fn learn(&self, tiles: &[SeenTile], looks: &mut Looks) {
+        let (light, parallax) = (Light::around(&self.patch, self.area), self.view.parallax(extent(self.area)[1] / 2.0));
+        for tile in tiles {
+            let placed = Homography::scaling(1.0, parallax + nalgebra::Vector2::from(tile.offset));
+            if let Ok(shape) = Shape::new(tile.cells.iter().copied()) {
+                looks.learn(&shape, Palette::of(&self.patch, light, &tile.cells, &placed));
+            }
+        }
+    }
 }
 
-/// Whether a tile is surely there, although the middle of each of its cells is much like the area.
-fn is_white(scene: &Scene, area: &Shape, cells: &[Cell]) -> bool {
-    let is_pale = |cell: &Cell| scene.cell_mean(&scene.vacancy, *cell, CELL / 4) > TILE_VACANCY;
-    cells.iter().all(is_pale)
-        && cells.iter().map(|cell| covered(scene, area, *cell)).sum::<f32>() > 2.0 * PLAUSIBLE_MARGIN as f32
-        && !lies_outside(scene, area, cells)
-}
-
-/// The middle pixel of the barest patch that has its middle in `cell` and its corners in allowed cells.
-pub fn bare_patch(
-    scene: &Scene,
-    cell: Cell,
-    sides: (i32, i32),
-    is_allowed: impl Fn(Cell) -> bool,
-) -> Option<(i32, i32)> {
-    let (left, top) = scene.window.corner(cell);
-    let middles = (top..top + CELL).flat_map(|y| (left..left + CELL).map(move |x| (x, y)));
-    let is_inside = |x: i32, y: i32| is_allowed(scene.window.cell_at((y as usize, x as usize)));
-    let patches = middles.filter(|(x, y)| {
-        [sides, (sides.1, sides.0)].iter().any(|(width, height)| {
-            let (xs, ys) = (x - width / 2..x - width / 2 + width, y - height / 2..y - height / 2 + height);
-            scene.vacancy.over(xs.clone(), ys.clone()) > PATCH_VACANCY
-                && [xs.start, xs.end - 1].iter().all(|x| is_inside(*x, ys.start) && is_inside(*x, ys.end - 1))
-        })
-    });
-    let room = |(x, y): &(i32, i32)| scene.vacancy.around((*y as usize, *x as usize), CELL / 2);
-    patches.max_by(|a, b| room(a).total_cmp(&room(b)))
-}
-
-/// A tile half a cell off fits no cells, so it is looked for as part of a cover that is otherwise right.
-fn slid_cover(scene: &Scene, lattice: &Lattice, area: &Shape, rows: &[Vec<Shape>]) -> Option<Vec<SeenTile>> {
-    let covers = rows.iter().flat_map(|row| all_covers(area, row).unwrap_or_default());
-    let mut covers: Vec<_> =
-        covers.map(|cover| (cover.iter().map(|tile| lattice.cost_of(&tile.cells)).sum::<f32>(), cover)).collect();
-    covers.sort_by(|a, b| a.0.total_cmp(&b.0));
-    covers.iter().take(SLID_COVERS).find_map(|(_, cover)| {
-        let fits: Vec<Fit> =
-            cover.iter().map(|tile| fit(scene, &tile.cells, lies_outside(scene, area, &tile.cells))).collect();
-        let slid = fits.iter().filter(|fit| fit.tile.offset.iter().any(|offset| offset.abs() >= FLAWED_OFFSET));
-        let is_sound =
-            slid.count() == 1 && fits.iter().all(|fit| fit.vacancy < TILE_VACANCY && fit.outline > TILE_OUTLINE);
-        is_sound.then(|| fits.into_iter().map(|fit| fit.tile).collect())
-    })
+fn reading(explanation: &Explanation, best: &Explanation) -> CoverReading {
+    let is_tile = |piece: &&Piece| matches!(piece.kind, Kind::Pictured(_) | Kind::Foreign);
+    let tile = |piece: &Piece| SeenTile { cells: piece.cells.clone(), offset: piece.offset.into() };
+    let unexplained = explanation.pieces.iter().filter(|piece| piece.kind == Kind::Unexplained);
+    CoverReading {
+        tiles: explanation.pieces.iter().filter(is_tile).map(tile).collect(),
+        unexplained: unexplained.map(|piece| piece.cells[0]).collect(),
+        margin: f64::from(explanation.cost() - best.cost()),
+    }
 }

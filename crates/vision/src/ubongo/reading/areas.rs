@@ -3,12 +3,14 @@
 use nalgebra::{Point2, Vector2};
 use tableref_referee::ubongo::{Cell, Shape};
 
+use super::Scope;
 use super::blobs::Levels;
 use super::lattice::{self, Lattice};
-use super::raster::{self, Colour, Shrunk, colour_at, difference, paleness};
+use super::raster::{self, Colour, colour_at, difference, paleness};
 use super::sides::Sides;
 use crate::boxes::bounds;
 use crate::numbers::quantile;
+use crate::rectify::Shrunk;
 use crate::ubongo::cells::{corner, middle};
 use crate::{Image, Result, Stages, draw};
 
@@ -17,30 +19,30 @@ pub(super) const WORKING_SIZE: usize = 1000;
 /// Each is about a fifth above the last, so one falls between any area and its border, in any light.
 const LEVELS: [u8; 12] = [24, 31, 40, 50, 62, 76, 93, 113, 136, 162, 190, 220];
 /// Working pixels in the smallest area that is worth a look.
-const LEAST_PIXELS: usize = 220;
+const MIN_PIXELS: usize = 220;
 /// An outline's length over the width plus the height of its blob. A box has 2, and a deeply notched area 3.
-const MOST_WINDING: usize = 4;
+const MAX_WINDING: usize = 4;
 /// Pixels by which the bounds of one blob move from one level to another.
 const SAME_BLOB: usize = 6;
 /// Two tiles of three cells.
-const LEAST_CELLS: usize = 6;
+const MIN_CELLS: usize = 6;
 /// Cells by which the edges may miss the lattice. A flat board's miss by 0.01.
-const MOST_MISFIT: f64 = 0.028;
+const MAX_MISFIT: f64 = 0.028;
 /// Cells by which an outline may miss its lattice for the same blob to be passed over at other levels.
 const CLEAN_MISFIT: f64 = 0.02;
 /// An area's weakest channel over its strongest, at least. White under a warm lamp has 0.5.
-const LEAST_WHITENESS: f64 = 0.3;
+const MIN_WHITENESS: f64 = 0.3;
 /// Share of its paleness that an area must lose across nearly all of its outline.
-const LEAST_CONTRAST: f64 = 0.16;
+const MIN_CONTRAST: f64 = 0.16;
 /// Each cell's paleness over the palest cell's, at least. It allows for a shadow.
-const LEAST_EVENNESS: f64 = 0.4;
+const MIN_EVENNESS: f64 = 0.4;
 /// Cells to each side of the outline within which the edge is looked for.
 const EDGE_REACH: f64 = 0.2;
 /// Samples to each side.
 const EDGE_STEPS: usize = 10;
 
 /// Blobs that are looked at for each level, the largest first. A checked cloth has hundreds of small ones.
-const MOST_BLOBS: usize = 30;
+const MAX_BLOBS: usize = 30;
 
 /// The least and the greatest pixel of a box.
 type Region = [Point2<f64>; 2];
@@ -48,20 +50,16 @@ type Region = [Point2<f64>; 2];
 /// What may be a pale area.
 pub(super) struct Area {
     pub lattice: Lattice,
-    /// Share of its paleness that it loses across the weakest part of its outline.
-    pub contrast: f64,
-    pub pale: Colour,
-
     /// See [`is_plain`].
     pub is_plain: bool,
     /// Higher for what is likelier to be an area, and this lattice to be the right one.
     pub promise: f64,
 }
 
-/// The areas within `region`, likeliest first. Rival readings of one blob are all listed.
+/// The areas, likeliest first. Rival readings of one blob are all listed.
 /// Also gives the bounds of areas that the picture's edge cuts through.
-pub(super) fn find(image: &Image, region: Region, stages: &Stages) -> Result<(Vec<Area>, Vec<Region>)> {
-    let size = image.size();
+pub(super) fn find(image: &Image, scope: &Scope, stages: &Stages) -> Result<(Vec<Area>, Vec<Region>)> {
+    let (size, region) = (image.size(), scope.region);
     let longer_side = ((region[1] - region[0]).max() as usize).min(size[0].max(size[1]));
     let Some(shrunk) = Shrunk::new(image, region, longer_side.div_ceil(WORKING_SIZE).max(1))? else {
         return Ok(Default::default());
@@ -73,22 +71,24 @@ pub(super) fn find(image: &Image, region: Region, stages: &Stages) -> Result<(Ve
     let mut cut_off: Vec<Region> = Vec::new();
     let (mut outlines, mut lattices, mut explained) = (Vec::new(), Vec::new(), Vec::new());
     for (levels, level) in LEVELS.iter().flat_map(|&level| [(&closed, level), (&sharp, level + level / 10)]) {
-        let mut blobs = levels.blobs(level, LEAST_PIXELS);
+        let mut blobs = levels.blobs(level, MIN_PIXELS);
         blobs.sort_by_key(|blob| std::cmp::Reverse(blob.pixels));
-        for blob in blobs.into_iter().take(MOST_BLOBS) {
+        for blob in blobs.into_iter().take(MAX_BLOBS) {
             let [width, height] = blob.size();
+            let [low, high] = blob.bounds.map(|corner| shrunk.full_from_shrunk.apply(Point2::from(corner).cast()));
             if 5 * blob.pixels > width * height
+                && !scope.is_known(nalgebra::center(&low, &high))
                 && !explained.iter().any(|other| {
                     blob.shift_from(other) <= SAME_BLOB && blob.pixels.abs_diff(other.pixels) < blob.pixels / 12
                 })
-                && let Some(mut outline) = levels.outline(&blob, MOST_WINDING * (width + height))
+                && let Some(mut outline) = levels.outline(&blob, MAX_WINDING * (width + height))
             {
                 outline.iter_mut().for_each(|point| *point = shrunk.full_from_shrunk.apply(*point));
                 let bounds = bounds(outline.iter().copied());
                 if is_cut_area(image, &outline) {
                     cut_off.retain(|other| !(other[0] < bounds[1] && bounds[0] < other[1]));
                     cut_off.push(bounds);
-                } else if stands_out(image, &outline, LEAST_CONTRAST) {
+                } else if stands_out(image, &outline, MIN_CONTRAST) {
                     let rivals = lattice::fit(&outline, size);
                     explained.extend(rivals.first().filter(|best| best.misfit < CLEAN_MISFIT).map(|_| blob));
                     lattices.extend(rivals);
@@ -97,7 +97,7 @@ pub(super) fn find(image: &Image, region: Region, stages: &Stages) -> Result<(Ve
             }
         }
     }
-    lattices.retain(|lattice| lattice.shape.size() >= LEAST_CELLS);
+    lattices.retain(|lattice| lattice.shape.size() >= MIN_CELLS);
     lattices.sort_by(|a, b| a.misfit.total_cmp(&b.misfit));
     let mut areas: Vec<Area> = Vec::new();
     for lattice in lattices {
@@ -136,16 +136,16 @@ fn stands_out(image: &Image, outline: &[Point2<f64>], contrast: f64) -> bool {
 /// Whether an outline runs along the picture's edge, and elsewhere goes in steps around something evenly white.
 fn is_cut_area(image: &Image, outline: &[Point2<f64>]) -> bool {
     /// More sides than a sheet of paper or a table shows.
-    const LEAST_SIDES: usize = 5;
+    const MIN_SIDES: usize = 5;
     /// Pixels that must be in view, each way.
-    const LEAST_SIDE: f64 = 50.0;
+    const MIN_SIDE: f64 = 50.0;
     let margin = Vector2::repeat(image.width().max(image.height()) as f64 / WORKING_SIZE as f64 + 1.0);
     let is_in_view =
         |point: &Point2<f64>| raster::is_inside(image, point - margin) && raster::is_inside(image, point + margin);
     let seen: Vec<Point2<f64>> = outline.iter().copied().filter(is_in_view).collect();
     if seen.len() * 16 > outline.len() * 15
         || seen.len() * 2 < outline.len()
-        || !stands_out(image, &seen, 2.0 * LEAST_CONTRAST)
+        || !stands_out(image, &seen, 2.0 * MIN_CONTRAST)
     {
         return false;
     }
@@ -164,10 +164,10 @@ fn is_cut_area(image: &Image, outline: &[Point2<f64>]) -> bool {
     };
     inside.len() >= 28
         && dim > 0.8 * usual
-        && (most - least).min() > LEAST_SIDE
-        && is_white(raster::median_colour(&inside), 2.0 * LEAST_WHITENESS)
+        && (most - least).min() > MIN_SIDE
+        && is_white(raster::median_colour(&inside), 2.0 * MIN_WHITENESS)
         && Sides::of(&seen.iter().copied().step_by(seen.len() / 120 + 1).collect::<Vec<_>>()).map_or(0, long_sides)
-            >= LEAST_SIDES
+            >= MIN_SIDES
 }
 
 fn is_white(colour: Colour, least_whiteness: f64) -> bool {
@@ -185,17 +185,17 @@ impl Area {
         let (corners, pale) = (corners(&lattice.shape).len(), raster::median_colour(&colours));
         let is_plain = is_plain(&lattice.shape);
 
-        if !is_white(pale, LEAST_WHITENESS)
-            || dimmest < LEAST_EVENNESS * palest
+        if !is_white(pale, MIN_WHITENESS)
+            || dimmest < MIN_EVENNESS * palest
             || (is_plain && lies_on_the_table(image, &lattice, pale))
         {
             return None;
         }
         // The first round may start too far from some edges to see them.
         let (lattice, _) = snap_to_edges(image, lattice)?;
-        let (lattice, contrast) = snap_to_edges(image, lattice).filter(|(_, contrast)| *contrast >= LEAST_CONTRAST)?;
+        let (lattice, contrast) = snap_to_edges(image, lattice).filter(|(_, contrast)| *contrast >= MIN_CONTRAST)?;
         let promise = contrast + 0.04 * corners.min(10) as f64 - 3.0 * lattice.cost(image.size());
-        (lattice.misfit <= MOST_MISFIT).then_some(Self { lattice, contrast, pale, is_plain, promise })
+        (lattice.misfit <= MAX_MISFIT).then_some(Self { lattice, is_plain, promise })
     }
 }
 
@@ -205,7 +205,7 @@ fn snap_to_edges(image: &Image, lattice: Lattice) -> Option<(Lattice, f64)> {
     for [from, to] in lattice.shape.outline().iter().map(|side| side.map(corner)) {
         let outwards = Vector2::new(to.y - from.y, from.x - to.x);
         let edges = [0.2, 0.4, 0.6, 0.8].map(|along| edge_near(image, &lattice, from + (to - from) * along, outwards));
-        points.extend(edges.iter().flatten().filter(|edge| edge.1 >= LEAST_CONTRAST / 2.0).map(|edge| edge.0));
+        points.extend(edges.iter().flatten().filter(|edge| edge.1 >= MIN_CONTRAST / 2.0).map(|edge| edge.0));
         contrasts.push(quantile(edges.map(|edge| edge.map_or(0.0, |edge| edge.1)), 0.4));
     }
     (points.len() >= 3 * contrasts.len())

@@ -80,33 +80,6 @@ impl Levels {
         Ok(Self { values: closed.data_bytes()?.to_vec(), width: self.width })
     }
 
-    /// Less all that runs straight along a row or a column for 64 pixels, so that what touches a border comes free.
-    pub fn without_long_lines(mut self) -> Self {
-        const DOUBLINGS: u32 = 6;
-        let count = self.values.len();
-        let lines = [1, self.width].map(|step| {
-            let (mut line, mut next) = (self.values.clone(), self.values.clone());
-            let shifts = (0..DOUBLINGS).map(|doubling| (step << doubling).min(count));
-            // An opening: the least of each stretch, then the greatest over the stretches that hold a pixel.
-            for shift in shifts.clone() {
-                next.iter_mut().zip(line.iter().zip(&line[shift..])).for_each(|(next, (&a, &b))| *next = a.min(b));
-                next[count - shift..].fill(0);
-                std::mem::swap(&mut line, &mut next);
-            }
-            for shift in shifts {
-                next[shift..]
-                    .iter_mut()
-                    .zip(line.iter().zip(&line[shift..]))
-                    .for_each(|(next, (&a, &b))| *next = a.max(b));
-                next[..shift].copy_from_slice(&line[..shift]);
-                std::mem::swap(&mut line, &mut next);
-            }
-            line
-        });
-        self.values.iter_mut().zip(lines[0].iter().zip(&lines[1])).for_each(|(value, (&a, &b))| *value -= a.max(b));
-        self
-    }
-
     /// The blobs above `level` that have at least `least_pixels`.
     pub fn blobs(&self, level: u8, least_pixels: usize) -> Vec<Blob> {
         // Each blob points at an earlier one that it has joined, or at itself.

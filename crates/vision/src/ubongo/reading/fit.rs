@@ -2,9 +2,6 @@
 
 use tableref_referee::ubongo::Shape;
 
-use super::raster::{Colour, median_colour};
-use crate::Image;
-
 /// Cells along each side of the grid that is laid over a blob. The last column stays empty.
 pub(super) const GRID: usize = 8;
 
@@ -32,12 +29,6 @@ impl Fit {
         self.cells.count_ones() as usize
     }
 
-    /// Whether it fills its bounding box.
-    pub fn is_rectangle(&self) -> bool {
-        let mut rows = self.cells.to_le_bytes().into_iter().filter(|&row| row != 0);
-        rows.next().is_some_and(|first| rows.all(|row| row == first))
-    }
-
     pub fn shape(&self) -> Shape {
         Shape::new(self.columns_and_rows()).expect("a fit has a few cells")
     }
@@ -60,18 +51,6 @@ impl Fit {
             .columns_and_rows()
             .fold(far, |[a, b], (x, y)| [[a[0].min(x), a[1].min(y)], [b[0].max(x + 1), b[1].max(y + 1)]]);
         cells.map(|corner| [0, 1].map(|axis| self.origin[axis] + corner[axis] as f32 * self.cell))
-    }
-
-    /// The median colour of its cells in the picture that it was found in.
-    pub fn colour(&self, image: &Image) -> Colour {
-        let spots = [(0.3, 0.3), (0.7, 0.3), (0.5, 0.5), (0.3, 0.7), (0.7, 0.7)];
-        let pixel = |axis: usize, cells: f32| (self.origin[axis] + cells * self.cell) as usize;
-        let colours = self.columns_and_rows().flat_map(|(x, y)| {
-            spots.map(|(right, down)| {
-                image.pixels().get(pixel(1, y as f32 + down) * image.width() + pixel(0, x as f32 + right))
-            })
-        });
-        median_colour(&colours.flatten().copied().collect::<Vec<_>>())
     }
 }
 

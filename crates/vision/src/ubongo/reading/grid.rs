@@ -20,7 +20,7 @@ const NEUTRAL_STEP: f32 = 0.2;
 /// A reading of lower quality than this loses support, so that a ragged large shape does not beat a crisp small one.
 const USUAL_QUALITY: f32 = 0.6;
 /// How strongly a blob's edges must repeat at a size of cell, from 0 to 1, for that size to be tried.
-const LEAST_REGULARITY: f32 = 0.12;
+const MIN_REGULARITY: f32 = 0.12;
 /// Cells that are tried both as tile and as ground, and how full they are.
 const DOUBTFUL_CELLS: usize = 4;
 const DOUBTFUL_FILL: std::ops::Range<f32> = 0.25..0.85;
@@ -54,7 +54,7 @@ fn lines(patch: &Patch, axis: usize, cell: f32) -> Option<(f32, usize)> {
         (sum, total) = ([sum[0] + edge * turn[0], sum[1] + edge * turn[1]], total + edge);
         turn = [turn[0] * cos - turn[1] * sin, turn[0] * sin + turn[1] * cos];
     }
-    if sum[0] * sum[0] + sum[1] * sum[1] < (LEAST_REGULARITY * total).powi(2) {
+    if sum[0] * sum[0] + sum[1] * sum[1] < (MIN_REGULARITY * total).powi(2) {
         return None;
     }
     let phase = f32::atan2(sum[1], sum[0]) / TAU * cell;

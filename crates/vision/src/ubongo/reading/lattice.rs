@@ -8,31 +8,32 @@ use super::sides::Sides;
 use crate::Homography;
 use crate::boxes::{bounds, corners};
 use crate::ubongo::cells::{corner, extent, middle};
+use crate::ubongo::view::cell_sides;
 
 /// An outline is thinned to at most this many points: six or more for each side of a cell.
-const MOST_POINTS: usize = 220;
-const LEAST_POINTS: usize = 24;
+const MAX_POINTS: usize = 220;
+const MIN_POINTS: usize = 24;
 /// Cells along one side of an area, at most.
-const MOST_ACROSS: i32 = 10;
+const MAX_ACROSS: i32 = 10;
 /// Cells, as a root mean square, by which sides may miss the lattice before it is fitted.
-const MOST_ROUGH_MISFIT: f64 = 0.16;
+const MAX_ROUGH_MISFIT: f64 = 0.16;
 /// The same, for every point of the outline, afterwards.
-const MOST_MISFIT: f64 = 0.085;
+const MAX_MISFIT: f64 = 0.085;
 /// Cells beyond which a point is a blemish, and hardly pulls on the fit.
 const BLEMISH: f64 = 0.08;
 /// Pixels across a cell, below which any outline fits some lattice.
-const LEAST_CELL: f64 = 4.0;
+const MIN_CELL: f64 = 4.0;
 /// A cell's short side over its long side in the picture, as in a view from 17 degrees.
-const LEAST_FORESHORTENING: f64 = 0.3;
+const MIN_FORESHORTENING: f64 = 0.3;
 /// Focal lengths that are tried, over the picture's longer side: from a wide webcam to a zoomed phone.
 const FOCAL_LENGTHS: [f64; 7] = [0.5, 0.62, 0.77, 0.95, 1.2, 1.6, 2.4];
 /// [`Lattice::stretch`] beyond which no camera could have seen square cells so.
-const MOST_STRETCH: f64 = 0.3;
+const MAX_STRETCH: f64 = 0.3;
 /// Lattices fitted to one outline, at most.
-const MOST_RIVALS: usize = 5;
+const MAX_RIVALS: usize = 5;
 
 /// By how much a rough lattice may cost more than the best, and still be fitted.
-const MOST_EXTRA_COST: f64 = 0.1;
+const MAX_EXTRA_COST: f64 = 0.1;
 
 /// A polyomino, and where it lies in a picture.
 #[derive(Clone, Debug)]
@@ -49,8 +50,8 @@ pub(crate) fn fit(outline: &[Point2<f64>], picture_size: [usize; 2]) -> Vec<Latt
     // Averaging neighbours takes the staircase out of a traced outline.
     let smooth =
         outline.windows(3).map(|three| Point2::from((three[0].coords + 2.0 * three[1].coords + three[2].coords) / 4.0));
-    let points: Vec<Point2<f64>> = smooth.step_by(outline.len() / MOST_POINTS + 1).collect();
-    let Some(sides) = (points.len() >= LEAST_POINTS).then(|| Sides::of(&points)).flatten() else { return Vec::new() };
+    let points: Vec<Point2<f64>> = smooth.step_by(outline.len() / MAX_POINTS + 1).collect();
+    let Some(sides) = (points.len() >= MIN_POINTS).then(|| Sides::of(&points)).flatten() else { return Vec::new() };
     let [columns, rows] = [0, 1].map(|axis| divisions(&sides.places[axis]));
     let mut rough = Vec::new();
     for (column, row) in columns.iter().flat_map(|column| rows.iter().map(move |row| (column, row))) {
@@ -59,17 +60,17 @@ pub(crate) fn fit(outline: &[Point2<f64>], picture_size: [usize; 2]) -> Vec<Latt
         let middle = Point2::new(column.cells.into(), row.cells.into()) / 2.0;
         let [short, long] = cell_sides(&pixel_from_cell, middle);
         let stretch = stretch(&pixel_from_cell, middle, picture_size);
-        if short >= LEAST_CELL && short >= LEAST_FORESHORTENING * long && stretch <= MOST_STRETCH {
+        if short >= MIN_CELL && short >= MIN_FORESHORTENING * long && stretch <= MAX_STRETCH {
             let cost = cost(column.misfit.max(row.misfit), stretch, column.cells * row.cells);
             rough.push((cost, pixel_from_cell, [column.cells, row.cells]));
         }
     }
     rough.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let most_cost = rough.first().map_or(0.0, |best| best.0 + MOST_EXTRA_COST);
-    let rivals = rough.into_iter().take(MOST_RIVALS).take_while(|rival| rival.0 <= most_cost);
+    let most_cost = rough.first().map_or(0.0, |best| best.0 + MAX_EXTRA_COST);
+    let rivals = rough.into_iter().take(MAX_RIVALS).take_while(|rival| rival.0 <= most_cost);
     let points: Vec<Point2<f64>> = points.iter().copied().step_by(points.len() / 120 + 1).collect();
     let fitted = rivals.filter_map(|(_, map, size)| Lattice::enclosed(&points, map, size));
-    let mut lattices: Vec<Lattice> = fitted.filter(|lattice| lattice.misfit <= MOST_MISFIT).collect();
+    let mut lattices: Vec<Lattice> = fitted.filter(|lattice| lattice.misfit <= MAX_MISFIT).collect();
     lattices.sort_by(|a, b| a.cost(picture_size).total_cmp(&b.cost(picture_size)));
     lattices
 }
@@ -97,14 +98,7 @@ fn divisions(places: &[(f64, f64)]) -> Vec<Division> {
         let misfit = (places.iter().map(|&(place, length)| miss(place).powi(2) * length).sum::<f64>() / total).sqrt();
         Division { cells, scale, shift: -least * scale, misfit }
     };
-    (1..=MOST_ACROSS).map(divide).filter(|division| most > least && division.misfit <= MOST_ROUGH_MISFIT).collect()
-}
-
-/// The least and the greatest length, in pixels, of a step of one cell.
-fn cell_sides(pixel_from_cell: &Homography, at: Point2<f64>) -> [f64; 2] {
-    let steps = pixel_from_cell.steps_at(at);
-    let (sum, product) = (steps.norm_squared(), 2.0 * steps.determinant().abs());
-    [-1.0, 1.0].map(|sign| ((sum + product).sqrt() + sign * (sum - product).max(0.0).sqrt()) / 2.0)
+    (1..=MAX_ACROSS).map(divide).filter(|division| most > least && division.misfit <= MAX_ROUGH_MISFIT).collect()
 }
 
 /// How far from square the cells are for the likeliest camera. 0.1 is sides that differ by a tenth.

@@ -1,9 +1,8 @@
 //! Reading boards and loose tiles, with no calibration and no list of either. docs/reading-boards.md
 //! has the method.
 //!
-//! `areas` finds pale blobs whose outlines lie on a `lattice`. `surroundings` straightens the print around
-//! one and reads each small blob as a `patch`. `spots` and `rows` arrange those readings, and `pictures`
-//! accepts an arrangement only if every row covers the area.
+//! `areas` finds pale blobs whose outlines lie on a `lattice`. `pictures` looks at the print around one, `marks`
+//! reads each picture as a polyomino, and `rows` accepts those readings only if every row covers the area.
 
 mod areas;
 mod blobs;
@@ -11,132 +10,157 @@ mod board;
 mod fit;
 mod grid;
 pub(crate) mod lattice;
-mod look;
 mod loose;
-mod panel;
+mod marks;
 mod patch;
 mod pictures;
 mod raster;
 mod rows;
 mod sides;
-mod spots;
-mod surroundings;
+mod site;
 #[cfg(test)]
 mod tests;
 
-use nalgebra::{Point2, Vector2};
+use nalgebra::Point2;
+use rayon::prelude::*;
 use tableref_referee::ubongo::Shape;
 
 use self::areas::Area;
-pub use self::board::{Board, Boards, PicturedTile, Trouble, UnreadBoard};
-use self::lattice::Lattice;
+pub use self::board::{Board, Boards, PicturedTile, UnreadBoard};
 pub use self::loose::{LooseTile, find_tiles};
-pub(crate) use self::pictures::{Rows, pictured_rows};
-use crate::boxes::corners;
-use crate::ubongo::cells::{extent, middle};
-use crate::{Homography, Image, Result, Stages};
+pub(super) use self::pictures::Overview;
+pub(super) use self::raster::whole;
+pub(super) use self::site::read_site;
+use super::sites::{self, Site};
+use super::view::Trouble;
+use crate::boxes::{Bounds, bounds, corners, holds};
+use crate::{Image, Result, Stages};
 
-/// Areas whose pictures are looked for in vain before the rest are given up.
-const MOST_FAILURES: usize = 10;
-const MOST_PLAIN_FAILURES: usize = 4;
+/// Areas that are looked at in vain before the rest are given up.
+const MAX_FAILURES: usize = 6;
+const MAX_PLAIN_FAILURES: usize = 2;
 /// A plain area's cell over that of a board that was read, at least. Below it are the checks of a cloth.
-const LEAST_RELATIVE_CELL: f64 = 0.6;
+const MIN_RELATIVE_CELL: f64 = 0.6;
 /// [`Area::promise`] by which a reading of a blob may trail one that has failed, and still be tried.
-const MOST_BEHIND: f64 = 0.2;
-/// An area with less contrast is too like other things to be reported as an unread board.
-const TELLING_CONTRAST: f64 = 0.3;
-/// The same for a [`Lattice::cost`] above this, which would also give wrong advice.
-const TELLING_COST: f64 = 0.12;
-/// Pixels across a cell below which the smallest pictured cells have under three.
-const SMALL_CELL: f64 = 14.0;
-/// The sine of 33 degrees: a cell's short side over its long side in a view that is too low.
-const LOW_VIEW: f64 = 0.54;
-/// The level of the area's brightest channel below which print drowns in noise.
-const DARK: u8 = 70;
-/// Cells beyond the area that a board may well reach.
-const BOARD_MARGIN: f64 = 2.5;
+const MAX_BEHIND: f64 = 0.2;
+/// The mean probability of paper from which a pale blob's pictures are looked for, and from which it is a board
+/// even if they are not read.
+const LIKELY_PAPER: f32 = 0.25;
+const SURE_PAPER: f32 = 0.75;
+
+/// Where boards are looked for.
+pub(super) struct Scope<'a> {
+    pub region: Bounds,
+    /// The outlines of boards that need not be found again.
+    pub known: &'a [Vec<Point2<f64>>],
+}
+
+impl Scope<'_> {
+    pub fn whole(image: &Image) -> Self {
+        Self { region: whole(image), known: &[] }
+    }
+
+    fn is_known(&self, pixel: Point2<f64>) -> bool {
+        self.known.iter().any(|outline| raster::encloses(outline, pixel))
+    }
+}
 
 /// Finds and reads every board whose area is empty.
 pub fn find_boards(image: &Image, stages: &Stages) -> Result<Boards> {
-    find_boards_in(image, raster::whole(image), stages)
+    let mut boards = find_plain_boards(image, &Scope::whole(image), stages)?;
+    boards.add_sites(image, &Scope::whole(image), false, stages)?;
+    boards.read.sort_by(|a, b| a.centre().y.total_cmp(&b.centre().y));
+    Ok(boards)
 }
 
-/// The same for the areas between the least and the greatest pixel of `region`. Their tiles may be pictured outside it.
-pub(crate) fn find_boards_in(image: &Image, region: [Point2<f64>; 2], stages: &Stages) -> Result<Boards> {
-    let (mut read, mut failed): (Vec<Board>, Vec<Area>) = (Vec::new(), Vec::new());
-    let is_free = |read: &[Board], area: &Area| {
-        !read.iter().any(|board| board.lattice().overlaps(&area.lattice) || board.bears(area.lattice.centre()))
-    };
-    let (areas, cut_off) = areas::find(image, region, stages)?;
+/// The empty boards whose areas stand out. It is quick, and finds most.
+pub(super) fn find_plain_boards(image: &Image, scope: &Scope, stages: &Stages) -> Result<Boards> {
+    let (mut boards, mut failed) = (Boards::default(), Vec::new());
+    let (areas, cut_off) = areas::find(image, scope, stages)?;
     for area in areas {
-        if is_free(&read, &area) && is_worth_reading(&area, &read, &failed) {
-            match pictures::read(image, &area.lattice, stages)? {
-                Some(rows) => read.push(Board::new(&area.lattice, area.pale, rows)),
-                None => failed.push(area),
-            }
+        let is_free = |board: &Board| !board.lattice().overlaps(&area.lattice) && !board.bears(area.lattice.centre());
+        if !boards.read.iter().all(is_free) || !is_worth_reading(&area, &boards.read, &failed) {
+            continue;
         }
+        let shape = &area.lattice.shape;
+        let overview = Overview::of(image, area.lattice.pixel_from_cell, shape, stages)?;
+        let board = read_empty(image, &overview, shape, stages)?;
+        if !board.is_guess {
+            boards.add(board);
+            continue;
+        }
+        if overview.paper(shape) >= SURE_PAPER {
+            let (outline, has_tiles) = (area.lattice.frame().into(), overview.is_part(shape));
+            boards.add_unread(UnreadBoard { outline, trouble: overview.trouble(shape), has_tiles, guess: Some(board) });
+        }
+        failed.push(area);
     }
-    failed.retain(|area| {
-        is_free(&read, area)
-            && !area.is_plain
-            && area.contrast >= TELLING_CONTRAST
-            && area.lattice.cost(image.size()) <= TELLING_COST
-    });
-    let is_first =
-        |index: &usize| !failed[..*index].iter().any(|earlier| earlier.lattice.overlaps(&failed[*index].lattice));
-    let mut unread: Vec<UnreadBoard> =
-        (0..failed.len()).filter(is_first).map(|index| diagnose(image, &failed[index])).collect();
-    unread.extend(
-        cut_off.into_iter().map(|bounds| UnreadBoard { outline: corners(bounds).into(), trouble: Trouble::CutOff }),
-    );
-    read.sort_by(|a, b| a.centre().y.total_cmp(&b.centre().y));
-    Ok(Boards { read, unread })
+    for bounds in cut_off {
+        boards.add_unread(UnreadBoard {
+            outline: corners(bounds).into(),
+            trouble: Trouble::CutOff,
+            has_tiles: false,
+            guess: None,
+        });
+    }
+    Ok(boards)
 }
 
-/// A reading that fails costs several that succeed, so unlikely areas are passed over.
+fn read_empty(image: &Image, overview: &Overview, area: &Shape, stages: &Stages) -> Result<Board> {
+    let is_empty_area = overview.paper(area) >= LIKELY_PAPER && !overview.is_part(area);
+    let pictures = if is_empty_area { overview.pictures(image, stages)? } else { None };
+    pictures.map_or_else(|| Ok(overview.unread(area)), |pictures| overview.board(&pictures, area))
+}
+
+/// Each look costs time, so unlikely areas are passed over.
 fn is_worth_reading(area: &Area, read: &[Board], failed: &[Area]) -> bool {
-    let outclasses = |other: &Area| other.promise - area.promise > MOST_BEHIND && other.lattice.overlaps(&area.lattice);
-    let dwarfs = |board: &Board| area.lattice.cell_sides()[1] < LEAST_RELATIVE_CELL * board.lattice().cell_sides()[1];
+    let outclasses = |other: &Area| other.promise - area.promise > MAX_BEHIND && other.lattice.overlaps(&area.lattice);
+    let dwarfs = |board: &Board| area.lattice.cell_sides()[1] < MIN_RELATIVE_CELL * board.lattice().cell_sides()[1];
     let failures = failed.iter().filter(|other| other.is_plain == area.is_plain).count();
-    let is_likely = if area.is_plain {
-        failures < MOST_PLAIN_FAILURES && !read.iter().any(dwarfs)
-    } else {
-        failures < MOST_FAILURES
-    };
+    let is_likely =
+        if area.is_plain { failures < MAX_PLAIN_FAILURES && !read.iter().any(dwarfs) } else { failures < MAX_FAILURES };
     is_likely && !failed.iter().any(outclasses)
 }
 
-/// Reads the tiles pictured around a guessed area, and never looks inside it. `None` unless each row covers it.
-/// The board's `pale` is then merely the palest of its cells.
-pub(crate) fn read_pictures(
-    image: &Image,
-    pixel_from_cell: &Homography,
-    area: &Shape,
-    stages: &Stages,
-) -> Result<Option<Board>> {
-    let lattice = Lattice { shape: area.clone(), pixel_from_cell: *pixel_from_cell, misfit: 0.0 };
-    let colours = area.cells().iter().filter_map(|&cell| raster::colour_at(image, pixel_from_cell.apply(middle(cell))));
-    let pale = colours.max_by_key(|&colour| raster::paleness(colour)).unwrap_or_default();
-    Ok(pictures::read(image, &lattice, stages)?.map(|rows| Board::new(&lattice, pale, rows)))
-}
+impl Boards {
+    /// Adds the boards that only the network finds: under glare or shadow and, if `with_tiles`,
+    /// those that are partly or wholly covered.
+    pub(super) fn add_sites(&mut self, image: &Image, scope: &Scope, with_tiles: bool, stages: &Stages) -> Result<()> {
+        /// The share of a site from which it is not empty: most of the smallest tile on the largest area.
+        const COVERED: f32 = 0.1;
+        let is_read = |boards: &Self, site: &Site| boards.read.iter().any(|board| board.bears(site.centre()));
+        let mut sites = sites::find(image, scope.region, stages)?;
+        sites.retain(|site| {
+            !scope.is_known(site.centre()) && !is_read(self, site) && (with_tiles || site.covered <= COVERED)
+        });
+        let readings: Vec<_> = sites.par_iter().map(|site| read_site(image, site, stages)).collect::<Result<_>>()?;
+        for (site, reading) in sites.iter().zip(readings) {
+            let has_tiles = site.covered > COVERED;
+            match reading.filter(|_| !is_read(self, site)) {
+                Some((board, None)) => self.add(board),
+                Some((board, Some(trouble))) => {
+                    self.add_unread(UnreadBoard {
+                        outline: corners(site.bounds).into(),
+                        trouble,
+                        has_tiles,
+                        guess: Some(board),
+                    });
+                }
+                None => {}
+            }
+        }
+        Ok(())
+    }
 
-fn diagnose(image: &Image, area: &Area) -> UnreadBoard {
-    let [short, long] = area.lattice.cell_sides();
-    let ([least, most], margin) = (extent(&area.lattice.shape), Vector2::repeat(BOARD_MARGIN));
-    let ends = corners([least - margin, most + margin]);
-    let is_in_view = |side: usize| {
-        raster::is_inside(image, area.lattice.pixel_from_cell.apply(ends[side].lerp(&ends[(side + 1) % 4], 0.5)))
-    };
-    let trouble = if short < LOW_VIEW * long {
-        Trouble::TooLow
-    } else if short < SMALL_CELL {
-        Trouble::TooFar
-    } else if area.pale.iter().all(|&level| level < DARK) {
-        Trouble::TooDark
-    } else if !(0..4).all(is_in_view) {
-        Trouble::CutOff
-    } else {
-        Trouble::Unreadable
-    };
-    UnreadBoard { outline: area.lattice.frame().into(), trouble }
+    fn add(&mut self, board: Board) {
+        self.unread.retain(|unread| !board.bears(unread.centre()));
+        self.read.push(board);
+    }
+
+    fn add_unread(&mut self, board: UnreadBoard) {
+        let is_same = |other: &UnreadBoard| holds(&bounds(other.outline.iter().copied()), board.centre(), 0.0);
+        if !self.unread.iter().any(is_same) && !self.read.iter().any(|read| read.bears(board.centre())) {
+            self.unread.push(board);
+        }
+    }
 }

@@ -7,13 +7,12 @@ use nalgebra::Vector3;
 use ndarray::Array2;
 
 use super::blobs::{Blob, Bounds};
-use super::look::Look;
 use super::raster::{Colour, difference, median_colour};
 use crate::Image;
 use crate::numbers::quantile;
 
 /// Share of the pixels around a blob that must be ground.
-const LEAST_CLEAR_SHARE: f32 = 0.4;
+const MIN_CLEAR_SHARE: f32 = 0.4;
 /// Levels by which those may differ from the ground, at most.
 const CLEAR: u8 = 30;
 /// The quantile of a blob's differences from the ground that counts as wholly tile.
@@ -36,13 +35,18 @@ pub(super) struct Patch<'a> {
     pub ground: Colour,
     /// Levels of difference from the ground that count as wholly tile.
     pub contrast: f32,
-    /// Share of the pixels around the blob that are ground.
-    pub clearance: f32,
 }
 
 impl<'a> Patch<'a> {
-    /// Around a blob that `look` found. `None` if it does not stand clear.
-    pub fn around(image: &'a Image, &Blob { bounds: [least, most], level, .. }: &Blob, look: &Look) -> Option<Self> {
+    /// Around a blob that differs from `ground` or, with none, was traced by its edges. `None` if it does not stand
+    /// clear. To a keen look a faint difference is wholly tile, for a pale animal on a tile of the ground's colour.
+    pub fn around(
+        image: &'a Image,
+        &Blob { bounds: [least, most], level, .. }: &Blob,
+        ground: Option<Colour>,
+        is_keen: bool,
+    ) -> Option<Self> {
+        let may_touch_lines = ground.is_none() || is_keen;
         let margin = 3 + (most[0] - least[0]).max(most[1] - least[1]) / 5;
         let corner = least.map(|at| at.saturating_sub(margin));
         let [width, height] = [0, 1].map(|axis| (most[axis] + margin).min(image.size()[axis]) - corner[axis]);
@@ -50,25 +54,23 @@ impl<'a> Patch<'a> {
         let row = |y: usize| &image.pixels()[(corner[1] + y) * image.width() + corner[0]..][..width];
 
         let rim = rim(image, [least, most]);
-        let ground = look.ground.unwrap_or_else(|| median_colour(&rim));
+        let ground = ground.unwrap_or_else(|| median_colour(&rim));
         let clear: Vec<Colour> =
             rim.iter().copied().filter(|&colour| difference(colour, ground) <= level.min(CLEAR)).collect();
-        if (clear.len() as f32) < LEAST_CLEAR_SHARE * rim.len() as f32 {
+        if (clear.len() as f32) < MIN_CLEAR_SHARE * rim.len() as f32 {
             return None;
         }
         let ground = median_colour(&clear);
-        let clearance =
-            rim.iter().filter(|&&colour| difference(colour, ground) <= CLEAR).count() as f32 / rim.len() as f32;
         let mut unlike = Vec::with_capacity(width * height);
         (0..height).for_each(|y| unlike.extend(row(y).iter().map(|&colour| distance(colour, ground))));
-        if look.drops_lines() {
+        if may_touch_lines {
             drop_through_lines(&mut unlike, width);
         }
         let filled = fill_hollows(&unlike, width);
         let inside = (blob[0][1]..blob[1][1]).flat_map(|y| &filled[y * width..][blob[0][0]..blob[1][0]]);
         let noise = quantile(clear.iter().map(|&colour| distance(colour, ground)), 0.5) as f32;
         let contrast = quantile(inside.copied().filter(|&value| value > level.into()), TYPICAL) as f32;
-        let contrast = if look.is_keen { (contrast / KEENNESS).max(contrast.min(4.0 * noise)) } else { contrast };
+        let contrast = if is_keen { (contrast / KEENNESS).max(contrast.min(4.0 * noise)) } else { contrast };
         (contrast > 2.0 * noise).then(|| {
             let tile: Vec<f32> =
                 filled.iter().map(|&value| ((f32::from(value) - noise) / (contrast - noise)).clamp(0.0, 1.0)).collect();
@@ -80,7 +82,6 @@ impl<'a> Patch<'a> {
                 edges: edges(&tile, width, blob),
                 ground,
                 contrast,
-                clearance,
             }
         })
     }

@@ -1,172 +1,288 @@
-//! Reads the tiles that are pictured beside an area, and says nothing when in doubt.
+//! Looks around an area: at the edges of its board, the tiles pictured on it, and those that lie beside it.
 
-use tableref_referee::ubongo::Shape;
+use nalgebra::{Point2, Vector2};
+use opencv::core::Size;
+use opencv::imgproc;
+use tableref_referee::ubongo::{Puzzle, Shape};
 
-use super::lattice::{self, Lattice};
-use super::look::Look;
-use super::panel::{Panel, SAME_GROUND};
-use super::raster::{Colour, difference, median_colour};
-use super::rows::Goal;
-use super::surroundings::{MOST_GROUNDS, Mark, Surroundings};
-use super::{PicturedTile, spots};
+use super::marks::{Blob, Mark};
+use super::raster::{difference, median_colour};
+use super::rows::{self, Picture, Reading};
+use super::{Board, PicturedTile, Trouble};
+use crate::boxes::{Bounds, bounds, corners, holds};
+use crate::ubongo::cells::{extent, is_near, middle, sides_of};
+use crate::ubongo::looks::{Light, Looks, Palette};
+use crate::ubongo::segmentation::{Class, Map, PICTURE_SCALE, Patch, SMALL_PICTURE_SCALE, blobs, filtered};
+use crate::ubongo::view::View;
+use crate::ubongo::window::Window;
 use crate::{Homography, Image, Result, Stages};
 
+/// Pixels along a cell in the overview, and the cells that it reaches beyond the area.
+const OVERVIEW_SCALE: i32 = 10;
+const REACH: i32 = 7;
+/// The mean probability of a board along a line from which that is on one, and from which it may be.
+const ON_BOARD: [f32; 2] = [0.4, 0.15];
+/// Cells by which the edge of a board may be misjudged.
+const MARGIN: f64 = 0.15;
+/// Pixels of the smallest picture.
+const MIN_PIXELS: usize = 20;
+/// Cells of the area that the largest would fill.
+const MAX_PICTURE_CELLS: i32 = 3;
+/// The share of a cell from which a hand is on it.
+const HAND_SHARE: f32 = 0.3;
+/// More than a Junior board has, so they are the small ones of six rows.
+const MANY_PICTURES: usize = 10;
+/// Blobs that are read, at most. Two original boards side by side have 48.
+const MAX_BLOBS: usize = 80;
 /// Pixels of the photo across a pictured cell, below which a reading is a guess.
-const LEAST_PICTURED_CELL: f64 = 2.2;
-/// A panel this good ends the search for other grounds.
-const CLEAR_QUALITY: f32 = 0.52;
-/// The merit by which a panel must beat any that lists other tiles.
-const LEAST_LEAD: f32 = 0.04;
-/// Or else the support, which one misread tile among many changes as much as one among few.
-const SUPPORT_LEAD: f32 = 2.5;
-/// The merit lost by a panel that seems to lie beyond the board's edge, and for each cell away from the area.
-const BEYOND_EDGE: f32 = 0.25;
-const PER_CELL_AWAY: f32 = 0.02;
-/// Levels by which a ground must differ from those tried to be worth a look of its own.
-const ANOTHER_GROUND: u8 = 20;
-/// The sizes of area for which rows are looked for when the area is hidden.
-const HIDDEN_CELLS: std::ops::RangeInclusive<usize> = 5..=26;
+const MIN_PICTURED_CELL: f64 = 2.2;
+/// [`Mark::misfit`] up to which a loose tile is trusted to show how that tile looks.
+const MAX_LOOSE_MISFIT: f32 = 0.2;
 
-/// For each printed row, its tiles.
-pub(crate) type Rows = Vec<Vec<PicturedTile>>;
+/// A first, coarse look at the table around an area.
+pub(in crate::ubongo) struct Overview {
+    patch: Patch,
+    view: View,
+    /// The board's edges, in cells.
+    card: Bounds,
+    /// How far the board may reach, since a panel on it can look like the table.
+    reach: Bounds,
+}
 
-/// The rows pictured beside `lattice`, if there is one clear reading in which each covers its shape.
-pub(super) fn read(image: &Image, lattice: &Lattice, stages: &Stages) -> Result<Option<Rows>> {
-    let Search { surroundings, panels, .. } = Search::run(image, lattice, &mut [Goal::covering(&lattice.shape)])?;
-    let clear = panels.first().filter(|(merit, best)| {
-        !best.is_doubtful
-            && panels.iter().all(|(other_merit, other)| {
-                merit - other_merit >= LEAST_LEAD
-                    || best.support() - other.support() >= SUPPORT_LEAD
-                    || other.tiles() == best.tiles()
+/// A close look at the pictures on a board.
+pub(in crate::ubongo) struct Pictures {
+    patch: Patch,
+    pictures: Vec<Picture>,
+}
+
+impl Pictures {
+    /// Whether there are enough for this to be a board.
+    pub fn are_several(&self) -> bool {
+        self.pictures.iter().filter(|picture| picture.is_crisp()).count() > 1
+    }
+}
+
+impl Overview {
+    pub fn of(image: &Image, pixel_from_cell: Homography, area: &Shape, stages: &Stages) -> Result<Self> {
+        let patch = Patch::of(image, &pixel_from_cell, Window::over(extent(area), OVERVIEW_SCALE).widened(REACH))?;
+        stages.show("overview", || Ok(patch.segments.picture()));
+        let view = View::new(image, pixel_from_cell);
+        let [card, reach] = ON_BOARD.map(|share| card(&patch, &view, extent(area), share));
+        Ok(Self { card, reach, patch, view })
+    }
+
+    /// The mean share of paper in the area's cells.
+    pub fn paper(&self, area: &Shape) -> f32 {
+        area.cells().iter().map(|cell| self.patch.share(Class::Paper, *cell)).sum::<f32>() / area.size() as f32
+    }
+
+    /// Whether tiles or paper fill cells next to the area, which is then only a part of one.
+    pub fn is_part(&self, area: &Shape) -> bool {
+        /// A loose tile that touches an area seldom fills two of the lattice's cells.
+        const FULL: f32 = 0.7;
+        let is_full = |cell| self.patch.share(Class::Tile, cell) + self.patch.share(Class::Paper, cell) > FULL;
+        sides_of(area.cells()).into_iter().filter(|(_, beyond)| is_full(*beyond)).count() > 1
+    }
+
+    /// Whether the board runs out of the picture.
+    fn is_cut_off(&self) -> bool {
+        /// Cells beyond the last that was seen of it.
+        const STEP: f64 = 0.3;
+        let ends = corners([self.card[0] - Vector2::repeat(STEP), self.card[1] + Vector2::repeat(STEP)]);
+        (0..4).any(|side| !self.view.shows(nalgebra::center(&ends[side], &ends[(side + 1) % 4])))
+    }
+
+    /// `None` if the board has none.
+    pub fn pictures(&self, image: &Image, stages: &Stages) -> Result<Option<Pictures>> {
+        let look = |[low, high]: Bounds, scale: i32| {
+            let window = Window::over([low - Vector2::repeat(MARGIN), high + Vector2::repeat(MARGIN)], scale);
+            let patch = Patch::of(image, &self.view.pixel_from_cell, window)?;
+            stages.show("pictures", || Ok(patch.segments.picture()));
+            Ok::<_, crate::Error>(patch)
+        };
+        let mut patch = look(self.reach, PICTURE_SCALE)?;
+        let mut found = blobs(&patch.segments[Class::Picture], 0.5)?;
+        found.retain(|pixels| pixels.len() >= MIN_PIXELS && self.is_own(patch.window.point(pixels[0])));
+        if found.is_empty() {
+            return Ok(None);
+        }
+        if found.len() >= MANY_PICTURES {
+            let [low, high] = bounds(found.iter().flatten().map(|pixel| patch.window.point(*pixel)));
+            patch = look([low - Vector2::repeat(MARGIN), high + Vector2::repeat(MARGIN)], SMALL_PICTURE_SCALE)?;
+        }
+        Ok(Some(Pictures {
+            pictures: self.pictures_in(&patch, &patch.segments[Class::Picture], |at| self.is_own(at))?,
+            patch,
+        }))
+    }
+
+    fn pictures_in(&self, patch: &Patch, map: &Map, is_wanted: impl Fn(Point2<f64>) -> bool) -> Result<Vec<Picture>> {
+        let found = blobs(map, 0.5)?;
+        let is_inside = |(row, column): &(usize, usize)| {
+            (1..map.nrows() - 1).contains(row) && (1..map.ncols() - 1).contains(column)
+        };
+        let is_whole =
+            |pixels: &[(usize, usize)]| patch.window.per_cell == PICTURE_SCALE || pixels.iter().all(is_inside);
+        let sizes = MIN_PIXELS..(MAX_PICTURE_CELLS * patch.window.per_cell.pow(2)) as usize;
+        let large = found.iter().filter(|pixels| sizes.contains(&pixels.len()) && is_whole(pixels)).take(MAX_BLOBS);
+        let centre = |pixels: &[(usize, usize)]| {
+            let [low, high] = bounds(pixels.iter().map(|pixel| patch.window.point(*pixel)));
+            nalgebra::center(&low, &high)
+        };
+        let wanted = large.filter(|pixels| is_wanted(centre(pixels)));
+        Ok(wanted.map(|pixels| Picture::new(Blob::new(patch.window, map, pixels))).collect())
+    }
+
+    fn is_own(&self, at: Point2<f64>) -> bool {
+        holds(&self.reach, at, MARGIN) && self.view.shows(at)
+    }
+
+    /// The board, with the best reading of its pictures in which each row covers `area`.
+    pub fn board(&self, Pictures { patch, pictures }: &Pictures, area: &Shape) -> Result<Board> {
+        let is_legible = |mark: &Mark| {
+            let view = View { pixel_from_cell: self.view.pixel_from_cell * mark.placed, ..self.view };
+            view.cell_sides(Point2::origin())[0] >= MIN_PICTURED_CELL
+        };
+        let is_small = patch.window.per_cell == SMALL_PICTURE_SCALE;
+        let field = bounds(pictures.iter().filter(|picture| !is_small || picture.is_crisp()).map(Picture::centre));
+        let traced = || {
+            self.pictures_in(patch, &contrast(patch)?, |at| {
+                holds(&field, at, if is_small { 2.0 } else { 4.0 } * MARGIN)
             })
-    });
-    let rows = clear.map(|(_, panel)| tiles(&surroundings, panel));
-    stages.show("pictured-tiles", || surroundings.picture(rows.iter().flatten().flatten()));
-    Ok(rows)
-}
-
-/// Rival readings of the pictured rows, best first, when the area is hidden. `extent` is about where it lies.
-pub(crate) fn pictured_rows(
-    image: &Image,
-    pixel_from_cell: &Homography,
-    extent: &Shape,
-    stages: &Stages,
-) -> Result<Vec<Rows>> {
-    let lattice = Lattice { shape: extent.clone(), pixel_from_cell: *pixel_from_cell, misfit: 0.0 };
-    let mut goals: Vec<Goal> = HIDDEN_CELLS.map(Goal::adding_up_to).collect();
-    let Search { surroundings, panels, .. } = Search::run(image, &lattice, &mut goals)?;
-    let is_new =
-        |index: &usize| panels[..*index].iter().all(|(_, earlier)| earlier.tiles() != panels[*index].1.tiles());
-    let readings: Vec<Rows> =
-        (0..panels.len()).filter(is_new).map(|index| tiles(&surroundings, &panels[index].1)).collect();
-    stages.show("pictured-tiles", || surroundings.picture(readings.iter().take(1).flatten().flatten()));
-    Ok(readings)
-}
-
-fn tiles(surroundings: &Surroundings, panel: &Panel) -> Rows {
-    panel.rows.iter().map(|row| row.iter().map(|mark| surroundings.tile(mark)).collect()).collect()
-}
-
-/// Looks at the surroundings in one way after another, until a panel is clear.
-struct Search<'a> {
-    surroundings: Surroundings<'a>,
-    /// Samples of the print just outside the area.
-    collar: Vec<Colour>,
-    /// Pixels of the photo across the narrower side of a cell.
-    cell: f64,
-    /// With their merits, best first.
-    panels: Vec<(f32, Panel)>,
-}
-
-impl<'a> Search<'a> {
-    fn run(image: &'a Image, lattice: &'a Lattice, goals: &mut [Goal]) -> Result<Self> {
-        let surroundings = Surroundings::new(image, lattice)?;
-        let collar =
-            lattice::collar(&lattice.shape).into_iter().filter_map(|point| surroundings.colour(point)).collect();
-        let mut search = Self { collar, surroundings, cell: lattice.cell_sides()[0], panels: Vec::new() };
-        if search.look(&Look::default(), goals) {
-            return Ok(search);
+        };
+        let reading = match rows::read(pictures, area) {
+            // The network is apt to take part of a small red picture for one of the original boards' stripes.
+            seen if is_small => Reading::settle(rows::read(&traced()?, area), seen).filter(|six| six.rows.len() > 1),
+            seen if pictures.len() < 2 || seen.as_ref().is_some_and(|seen| seen.is_clear) => seen,
+            seen => rows::read(&mended(pictures, traced()?), area).filter(|mended| mended.is_clear).or(seen),
+        };
+        let Some(Reading { rows, is_clear, misfit }) = reading else { return Ok(self.unread(area)) };
+        let light = Light::around(&self.patch, area);
+        let mut looks = self.loose_tiles(area, light)?;
+        for mark in rows.iter().flatten() {
+            looks.learn(&mark.shape, Palette::of(patch, light, mark.shape.cells(), &mark.placed));
         }
-        let is_crisp = |mark: &&Mark| mark.fit.quality >= CLEAR_QUALITY && !mark.fit.is_rectangle();
-        let proven: Vec<Colour> = search.surroundings.marks.iter().filter(is_crisp).map(|mark| mark.ground).collect();
-        let is_proven = |ground: &Colour| proven.iter().any(|&other| difference(*ground, other) <= SAME_GROUND);
-        let (likely, others): (Vec<Colour>, Vec<Colour>) =
-            search.surroundings.grounds().into_iter().partition(is_proven);
-        let grounds =
-            likely.iter().chain(&others).take(if proven.is_empty() { MOST_GROUNDS } else { MOST_GROUNDS / 2 });
-        // A narrow panel may not be among the common colours, but a clear mark on it gives it away.
-        let is_new = |ground: &Colour| grounds.clone().all(|&tried| difference(*ground, tried) > ANOTHER_GROUND);
-        let clear = search.surroundings.marks.iter().filter(|mark| mark.fit.size() > 2 && is_new(&mark.ground));
-        let missed = clear
-            .filter(|mark| mark.fit.quality >= CLEAR_QUALITY)
-            .max_by(|a, b| a.fit.support.total_cmp(&b.fit.support))
-            .map(|mark| mark.ground);
-        let on = |ground: &Colour| Look { ground: Some(*ground), ..Look::default() };
-        let keen = std::iter::once(Look::default())
-            .chain(likely.iter().take(2).chain(&missed).map(on))
-            .map(|look| Look { is_keen: true, ..look });
-        let pattern = search.collar.clone();
-        let hushed = Look { pattern: Some(&pattern), ..on(&median_colour(&pattern)) };
-        for look in grounds.chain(&missed).map(on).chain(keen).chain([hushed]) {
-            if search.look(&look, goals) {
-                break;
-            }
-        }
-        Ok(search)
+        let tile = |mark: &Mark| {
+            let colours = mark.shape.cells().iter().filter_map(|cell| patch.colour(mark.placed.apply(middle(*cell))));
+            let [blue, green, red] = median_colour(&colours.collect::<Vec<_>>());
+            PicturedTile { shape: mark.shape.clone(), placed: mark.placed, colour: [red, green, blue] }
+        };
+        let choices = rows.iter().map(|row| row.iter().map(|mark| mark.shape.clone()).collect()).collect();
+        let pictured: Vec<Vec<PicturedTile>> = rows.iter().map(|row| row.iter().map(tile).collect()).collect();
+        let card = bounds(pictured.iter().flatten().flat_map(PicturedTile::bounds).chain(self.card));
+        // Under a hand, the area may go on, and there may be one more picture.
+        let is_touched =
+            sides_of(area.cells()).iter().any(|(_, beyond)| self.patch.share(Class::Hand, *beyond) > HAND_SHARE);
+        let is_guess = is_touched || !(is_clear && rows.iter().flatten().all(is_legible));
+        Ok(Board { pictured, card, looks, is_guess, misfit, ..self.board_with(Puzzle::new(area.clone(), choices)) })
     }
 
-    /// Adds the marks that `look` shows to those known, and arranges them all anew. True if a panel is then clear.
-    fn look(&mut self, look: &Look, goals: &mut [Goal]) -> bool {
-        self.surroundings.look(look);
-        let least_cells = goals.iter().map(Goal::cells).min().unwrap_or(0);
-        let sides = spots::by_side_and_scale(&self.surroundings.marks, self.surroundings.area(), least_cells);
-        let (mut panels, mut is_clear) = (Vec::new(), false);
-        for (side, spots) in &sides {
-            for panel in
-                goals.iter_mut().flat_map(|goal| goal.panels(*side, spots)).filter(|panel| self.believes(panel))
+    /// The board, with no rows.
+    pub fn unread(&self, area: &Shape) -> Board {
+        Board { is_guess: true, ..self.board_with(Puzzle::new(area.clone(), Vec::new())) }
+    }
+
+    /// What keeps the pictures from being read.
+    pub fn trouble(&self, area: &Shape) -> Trouble {
+        let levels = area.cells().iter().filter_map(|cell| self.patch.colour(middle(*cell))).flatten();
+        let otherwise = if self.is_cut_off() { Trouble::CutOff } else { Trouble::Unreadable };
+        self.view.trouble(area, levels.fold(0, u8::max)).unwrap_or(otherwise)
+    }
+
+    /// The board, with a puzzle that was not read from its pictures.
+    pub fn board_with(&self, puzzle: Puzzle) -> Board {
+        let bare = puzzle.area.cells().iter().filter(|cell| self.patch.share(Class::Paper, **cell) > 0.5);
+        let colours: Vec<[u8; 3]> = bare.filter_map(|cell| self.patch.colour(middle(*cell))).collect();
+        Board {
+            pale: (colours.len() == puzzle.area.size()).then(|| median_colour(&colours)),
+            puzzle,
+            pixel_from_cell: self.view.pixel_from_cell,
+            pictured: Vec::new(),
+            card: self.card,
+            under_hand: Window::over(self.card, 1)
+                .cells()
+                .filter(|cell| self.patch.share(Class::Hand, *cell) > HAND_SHARE)
+                .collect(),
+            looks: Looks::default(),
+            is_guess: false,
+            misfit: f32::INFINITY,
+        }
+    }
+
+    fn loose_tiles(&self, area: &Shape, light: Light) -> Result<Looks> {
+        let (mut looks, two_cells) = (Looks::default(), 3 * OVERVIEW_SCALE.pow(2) as usize / 2);
+        for pixels in blobs(&self.patch.segments[Class::Tile], 0.5)?.iter().filter(|pixels| pixels.len() > two_cells) {
+            let blob = Blob::new(self.patch.window, &self.patch.segments[Class::Tile], pixels);
+            if let Some(mark) = blob.marks(1.0).first().filter(|mark| mark.misfit <= MAX_LOOSE_MISFIT)
+                && !is_near(area, blob.centre, 0.5)
             {
-                let is_beyond = is_beyond_an_edge(&self.surroundings, &self.collar, &panel);
-                let is_crisp = panel.is_plain && panel.quality >= CLEAR_QUALITY;
-                is_clear |= is_crisp && !is_beyond && !panel.is_doubtful;
-                if is_crisp || !is_beyond {
-                    panels.push((merit(&panel, is_beyond), panel));
-                }
+                looks.learn(&mark.shape, Palette::of(&self.patch, light, mark.shape.cells(), &mark.placed));
             }
         }
-        panels.extend(self.panels.iter().filter(|(_, panel)| self.believes(panel)).cloned());
-        panels.sort_by(|a, b| b.0.total_cmp(&a.0));
-        self.panels = panels;
-        is_clear
-    }
-
-    fn believes(&self, panel: &Panel) -> bool {
-        panel.rows[0][0].cell() * self.cell >= LEAST_PICTURED_CELL
-            && panel.is_convincing(self.surroundings.area())
-            && !panel.is_outdone(&self.surroundings.marks)
-            && !panel.is_fragment(&self.surroundings)
+        Ok(looks)
     }
 }
 
-fn merit(panel: &Panel, is_beyond_an_edge: bool) -> f32 {
-    let distance = (panel.away.from + panel.along.middle().abs()) as f32;
-    // Six rows that all add up are no accident, whatever else may.
-    let rows = if panel.rows.len() > 1 { 1.0 } else { 0.0 };
-    panel.quality + rows - PER_CELL_AWAY * distance - if is_beyond_an_edge { BEYOND_EDGE } else { 0.0 }
+/// The pictures that the network saw plainly, and in place of the others what was `traced` there.
+fn mended(seen: &[Picture], mut traced: Vec<Picture>) -> Vec<Picture> {
+    /// Cells between the middles of two tracings of one picture, at most.
+    const SAME_PLACE: f64 = 0.7;
+    let crisp = || seen.iter().filter(|picture| picture.is_crisp());
+    traced.retain(|picture| crisp().all(|other| (other.centre() - picture.centre()).norm() > SAME_PLACE));
+    traced.extend(crisp().cloned());
+    traced
 }
 
-/// Whether a strip of something else, such as the table, parts the area from a panel, which is then a neighbour's.
-fn is_beyond_an_edge(surroundings: &Surroundings, collar: &[Colour], panel: &Panel) -> bool {
-    /// Levels within which a colour is the board's own.
-    const ALIKE: u8 = 24;
-    const SAMPLES: i32 = 12;
-    let is_own = |colour: &Colour| collar.iter().chain([&panel.ground()]).any(|&own| difference(own, *colour) <= ALIKE);
-    let is_foreign = |away: f64| {
-        let along = |step: i32| panel.side.reach * (f64::from(2 * step) / f64::from(SAMPLES) - 1.0);
-        (0..=SAMPLES).filter_map(|step| surroundings.colour(panel.side.point(along(step), away))).filter(is_own).count()
-            <= 2
+/// How unlike the pictures' ground each pixel is, from 0 to 1. For plain pictures on an even ground, this is sharper
+/// than the network's map.
+fn contrast(patch: &Patch) -> Result<Map> {
+    /// Pixels across the neighbourhood of a picture, and across that in which a picture's own contrast is measured.
+    const NEAR: i32 = 9;
+    const EDGE: i32 = 5;
+    /// Levels of difference that a ground has within itself.
+    const NOISE: f32 = 8.0;
+    /// The share of a picture's contrast at which its edge is traced.
+    const LEVEL: f32 = 0.5;
+    /// The probability of a picture below which a pixel is ground.
+    const GROUND: f32 = 0.3;
+    let greatest = |map: &Map, side: i32| {
+        let square = imgproc::get_structuring_element_def(imgproc::MORPH_RECT, Size::new(side, side))?;
+        filtered(map, |source, greatest| imgproc::dilate_def(source, greatest, &square))
     };
-    let lines: Vec<bool> =
-        (3..(panel.away.from * 10.0) as i32).map(|tenths| is_foreign(f64::from(tenths) / 10.0)).collect();
-    lines.windows(2).any(|pair| pair[0] && pair[1])
+    let (pictures, pixels) = (&patch.segments[Class::Picture], patch.segments.image.pixels());
+    let near = greatest(pictures, NEAR)?;
+    let around = pixels.iter().zip(near.iter().zip(pictures)).filter(|(_, (near, own))| **near > 0.5 && **own < GROUND);
+    let ground = median_colour(&around.map(|(colour, _)| *colour).collect::<Vec<_>>());
+    let unlike = Map::from_shape_fn(near.dim(), |(y, x)| f32::from(difference(pixels[y * near.ncols() + x], ground)));
+    let share = |unlike: &f32, full: &f32| {
+        (0.5 + (unlike - LEVEL * full.max(5.0 * NOISE)) / (0.8 * full).max(4.0 * NOISE)).clamp(0.0, 1.0)
+    };
+    Ok(ndarray::Zip::from(&unlike).and(&greatest(&unlike, EDGE)?).map_collect(share))
+}
+
+/// Pushes each side of the area's box outwards for as long as a `share` of it is on a board.
+fn card(patch: &Patch, view: &View, area: Bounds, share: f32) -> Bounds {
+    const SAMPLES: u8 = 12;
+    /// What lies under a hand is only guessed.
+    const HAND_DOUBT: f32 = 0.7;
+    /// What looks like a tile may be a panel.
+    const TILE_DOUBT: f32 = 0.35;
+    let mut card = area;
+    for (side, outwards) in [(0, -1.0), (1, 1.0)] {
+        for axis in 0..2 {
+            let is_on_board = |place: &f64| {
+                let share_at = |sample: u8| {
+                    let mut at = area[0].lerp(&area[1], (f64::from(sample) + 0.5) / f64::from(SAMPLES));
+                    at[axis] = *place;
+                    let board = patch.at(Class::Board, at).max(TILE_DOUBT * patch.at(Class::Tile, at));
+                    board * (1.0 - HAND_DOUBT * patch.at(Class::Hand, at)) * f32::from(view.shows(at))
+                };
+                (0..SAMPLES).map(share_at).sum::<f32>() > share * f32::from(SAMPLES)
+            };
+            let places = (1..REACH * OVERVIEW_SCALE)
+                .map(|step| area[side][axis] + outwards * f64::from(step) / f64::from(OVERVIEW_SCALE));
+            card[side][axis] = places.take_while(is_on_board).last().unwrap_or(area[side][axis]);
+        }
+    }
+    card
 }

@@ -1,224 +1,253 @@
-//! Arranges spots into printed rows, and lets exact cover choose among their readings.
+//! Arranges pictures into printed rows, and lets exact cover choose among their readings.
 
 use std::collections::HashMap;
 
+use nalgebra::{Point2, Vector2};
 use tableref_referee::ubongo::{Shape, solve};
 
-use super::panel::{LEAST_CLEARANCE, Panel, SAME_GROUND, TILE_LIKE, sorted_tiles};
-use super::raster::difference;
-use super::spots::{Side, Span, Spot};
-use super::surroundings::Mark;
+use super::marks::{Blob, MAX_MISFIT, Mark};
+use crate::ubongo::cells::extent;
 
+/// The smallest pictured cell that is tried, over the area's cell, and the factor to the next. The last is 0.6,
+/// well below a loose tile's 1.
+const MIN_SCALE: f64 = 0.16;
+const SCALE_STEP: f64 = 1.05;
+const SCALES: usize = 28;
+/// Steps by which the pictures of one board may differ in scale: the lattice is carried far beyond the area.
+const SCALE_SLACK: usize = 1;
 /// One for each face of the die.
 const DIE_ROWS: usize = 6;
-/// Spots considered for one row. It bounds the search.
-const MOST_SPOTS: usize = 7;
-/// Choices of readings that are put to the solver for one row, at most.
-const MOST_TRIES: usize = 16;
-/// Support that a row may give up, by taking readings other than the best, so as to cover the area.
-const MOST_REGRET: f32 = 2.0;
-/// Support by which a row must beat any other that covers the area.
-const LEAST_MARGIN: f32 = 0.5;
-/// Cells by which the middle of a single row may lie to one side of the area's.
-const MOST_OFF_CENTRE: f64 = 2.0;
+/// Cells from the line of one of six rows within which the middles of its pictures lie.
+const LANE_REACH: f64 = 0.36;
+/// Pictures that are tried for one row, and readings of each. They bound the search.
+const MAX_PICTURES: usize = 8;
+const MAX_READINGS: usize = 4;
+/// The mean [`Mark::misfit`] of a row's cells, at most.
+const MAX_ROW_MISFIT: f32 = 0.33;
+/// The same for any one picture of a clear row.
+const MAX_CLEAR_MISFIT: f32 = 0.32;
+/// The same for a blob that is plainly some tile.
+const CRISP_MISFIT: f32 = 0.22;
+/// Pictured cells by which a reading must fit better than any with other tiles.
+const MIN_LEAD: f32 = 0.45;
+/// Pictured cells that a row may give up, by taking readings other than the best or leaving a picture out.
+const MAX_REGRET: f32 = 1.3;
 
-/// Cells that a single row is long, at least.
-const LEAST_ROW_LENGTH: f64 = 1.6;
+/// A blob, with its readings at each scale.
+#[derive(Clone)]
+pub(super) struct Picture {
+    blob: Blob,
+    marks: Vec<Vec<(Shape, Mark)>>,
+    least_misfit: f32,
+    /// What leaving it out of a row costs, in pictured cells.
+    weight: f32,
+}
 
-fn panel(side: Side, rows: &[Row]) -> Panel {
-    let picks = || rows.iter().flat_map(|row| &row.picks);
-    let in_order = |row: &Row| {
-        let mut picks = row.picks.clone();
-        let place = |spot: &Spot| if rows.len() == 1 { spot.along.middle() } else { -spot.away.middle() };
-        picks.sort_by(|a, b| place(a.0).total_cmp(&place(b.0)));
-        picks.into_iter().map(|(_, mark)| mark.clone()).collect()
-    };
-    Panel {
-        rows: rows.iter().map(in_order).collect(),
-        side,
-        along: Span::around(rows.iter().map(Row::along)),
-        away: Span::around(rows.iter().map(Row::away)),
-        quality: picks().map(|(_, mark)| mark.fit.quality).sum::<f32>() / picks().count() as f32,
-        is_doubtful: rows.iter().any(|row| row.is_doubtful),
-        is_plain: rows.iter().all(|row| row.regret() == 0.0),
+impl Picture {
+    pub fn new(blob: Blob) -> Self {
+        let exact: Vec<Vec<Mark>> =
+            (0..SCALES).map(|step| blob.marks(MIN_SCALE * SCALE_STEP.powi(step as i32))).collect();
+        let mut tiles: HashMap<Shape, Shape> = HashMap::new();
+        let near = |step: usize| {
+            let mut all: Vec<&Mark> =
+                exact[step.saturating_sub(SCALE_SLACK)..SCALES.min(step + SCALE_SLACK + 1)].iter().flatten().collect();
+            all.sort_by(|a, b| a.misfit.total_cmp(&b.misfit));
+            let mut marks: Vec<(Shape, Mark)> = Vec::new();
+            for mark in all {
+                let tile = tiles.entry(mark.shape.clone()).or_insert_with(|| mark.shape.canonical_tile());
+                if marks.len() < MAX_READINGS && marks.iter().all(|(other, _)| other != tile) {
+                    marks.push((tile.clone(), mark.clone()));
+                }
+            }
+            marks
+        };
+        let best = exact.iter().flatten().min_by(|a, b| a.misfit.total_cmp(&b.misfit));
+        let least_misfit = best.map_or(MAX_MISFIT, |mark| mark.misfit);
+        let weight = (MAX_MISFIT - least_misfit) * best.map_or(0, |mark| mark.shape.size()) as f32;
+        Self { marks: (0..SCALES).map(near).collect(), least_misfit, weight, blob }
+    }
+
+    pub fn centre(&self) -> Point2<f64> {
+        self.blob.centre
+    }
+
+    /// Whether it is plainly some tile.
+    pub fn is_crisp(&self) -> bool {
+        self.least_misfit < CRISP_MISFIT
     }
 }
 
-/// One reading for each of some spots.
+/// One reading for each of some pictures.
 #[derive(Clone, Default)]
 struct Row<'a> {
-    picks: Vec<(&'a Spot<'a>, &'a Mark)>,
-    is_doubtful: bool,
+    picks: Vec<&'a (Shape, Mark)>,
+    /// In pictured cells, as are the next.
+    misfit: f32,
+    regret: f32,
+    omissions: f32,
+    /// How much better its pictures fit other tiles, at any scale.
+    strain: f32,
+    /// Whether it leaves out what is plainly a picture of its own scale. That tile may lie on the area already.
+    skips_one: bool,
+    /// Whether it fits well, and no other that covers the area is nearly as good.
+    is_clear: bool,
 }
 
-impl<'a> Row<'a> {
-    fn marks(&self) -> impl Iterator<Item = &'a Mark> {
-        self.picks.iter().map(|pick| pick.1)
+impl Row<'_> {
+    fn cost(&self) -> f32 {
+        self.misfit + self.omissions
     }
 
-    fn mean(&self, of: fn(&Mark) -> f32) -> f32 {
-        self.marks().map(of).sum::<f32>() / self.picks.len() as f32
-    }
-
-    fn support(&self) -> f32 {
-        self.marks().map(|mark| mark.fit.support).sum()
-    }
-
-    fn regret(&self) -> f32 {
-        self.picks.iter().map(|(spot, mark)| spot.best().fit.support - mark.fit.support).sum()
-    }
-
-    fn along(&self) -> Span {
-        Span::around(self.picks.iter().map(|pick| pick.0.along))
-    }
-
-    fn away(&self) -> Span {
-        Span::around(self.picks.iter().map(|pick| pick.0.away))
-    }
-
-    /// Whether its marks have ground all around, unlike the corner of a board or the pieces of one tile.
-    fn stands_apart(&self) -> bool {
-        self.marks().enumerate().all(|(index, a)| {
-            a.clearance >= LEAST_CLEARANCE && self.marks().take(index).all(|b| a.gap(b) > 0.15 * a.cell())
-        })
-    }
-
-    fn shares_ground(&self, mark: &Mark) -> bool {
-        difference(mark.ground, self.picks[0].1.ground) <= SAME_GROUND
-    }
-
-    /// Whether `spot` is not in the row, though it looks as much like a pictured tile as those that are.
-    fn leaves_out(&self, spot: &Spot) -> bool {
-        self.picks.iter().all(|pick| !std::ptr::eq(pick.0, spot))
-            && self.shares_ground(spot.best())
-            && spot.best().fit.quality >= TILE_LIKE * self.mean(|mark| mark.fit.quality)
-            && spot.best().contrast >= 0.5 * self.mean(|mark| mark.contrast)
-    }
-
-    /// Adds to `rows` every way to bring this row up by `cells` from `spots`.
-    fn extend(&mut self, spots: &[&'a Spot<'a>], cells: usize, rows: &mut Vec<Self>) {
-        if cells == 0 && self.picks.len() > 1 {
-            rows.push(self.clone());
-        }
-        for (index, spot) in spots.iter().enumerate() {
-            for mark in spot.readings.iter().filter(|mark| mark.fit.size() <= cells) {
-                self.picks.push((spot, mark));
-                if self.shares_ground(mark) && self.regret() <= MOST_REGRET + LEAST_MARGIN {
-                    self.extend(&spots[index + 1..], cells - mark.fit.size(), rows);
-                }
-                self.picks.pop();
-            }
-        }
+    fn tiles(&self) -> Vec<Shape> {
+        let mut tiles: Vec<Shape> = self.picks.iter().map(|(tile, _)| tile.clone()).collect();
+        tiles.sort_unstable();
+        tiles
     }
 }
 
-/// What each row must do.
-pub(super) struct Goal<'a> {
-    cells: usize,
-    area: Option<&'a Shape>,
+/// Adds to `rows` every way to bring `row` up by `cells` from `pictures`.
+fn extend<'a>(row: Row<'a>, pictures: &[&'a Picture], scale: usize, cells: usize, rows: &mut Vec<Row<'a>>) {
+    if row.regret > MAX_REGRET + MIN_LEAD {
+        return;
+    }
+    let Some((picture, rest)) = pictures.split_first() else {
+        return rows.extend((cells == 0 && row.picks.len() > 1).then_some(row));
+    };
+    let best = picture.marks[scale].first().map_or(MAX_MISFIT, |(_, mark)| mark.misfit);
+    for pick in picture.marks[scale].iter().filter(|(tile, _)| tile.size() <= cells) {
+        let (size, mut longer) = (pick.0.size(), row.clone());
+        longer.picks.push(pick);
+        longer.misfit += pick.1.misfit * size as f32;
+        longer.regret += (pick.1.misfit - best) * size as f32;
+        longer.strain += (pick.1.misfit - picture.least_misfit) * size as f32;
+        extend(longer, rest, scale, cells - size, rows);
+    }
+    let omissions = row.omissions + picture.weight;
+    let skips_one = row.skips_one || best < CRISP_MISFIT;
+    extend(Row { regret: row.regret + picture.weight, omissions, skips_one, ..row }, rest, scale, cells, rows);
+}
+
+struct Search<'a> {
+    area: &'a Shape,
     /// The solver's answers so far.
-    answers: HashMap<Vec<u64>, bool>,
+    answers: HashMap<Vec<Shape>, bool>,
 }
 
-impl<'g> Goal<'g> {
-    pub fn covering(area: &'g Shape) -> Self {
-        Self { cells: area.size(), area: Some(area), answers: HashMap::new() }
-    }
-
-    pub fn adding_up_to(cells: usize) -> Self {
-        Self { cells, area: None, answers: HashMap::new() }
-    }
-
-    pub fn cells(&self) -> usize {
-        self.cells
-    }
-
-    fn is_met(&mut self, row: &Row) -> bool {
-        let Some(area) = self.area else { return true };
-        let covers =
-            || matches!(solve(area, &row.marks().map(|mark| mark.fit.shape()).collect::<Vec<_>>()), Ok(Some(_)));
-        *self.answers.entry(sorted_tiles(row.marks())).or_insert_with(covers)
-    }
-
-    /// The readings of the spots on one side, at one scale, in which each row meets the goal.
-    pub fn panels(&mut self, side: Side, spots: &[Spot]) -> Vec<Panel> {
-        let panels = self.die_rows(side, spots);
-        if panels.is_empty() { self.single_rows(side, spots) } else { panels }
-    }
-
-    /// The best row that can be made of `spots`, meets the goal and `looks_right`.
-    fn best_row<'a>(&mut self, spots: &[&'a Spot<'a>], looks_right: impl Fn(&Row) -> bool) -> Option<Row<'a>> {
+impl Search<'_> {
+    /// The best row that covers the area and is made of one of the `groups`.
+    fn best_row<'p>(&mut self, groups: &[Vec<&'p Picture>], scales: impl Iterator<Item = usize>) -> Option<Row<'p>> {
         let mut rows = Vec::new();
-        Row::default().extend(&spots[..spots.len().min(MOST_SPOTS)], self.cells, &mut rows);
-        rows.sort_by(|a, b| b.support().total_cmp(&a.support()));
-        let mut rows = rows.into_iter().filter(looks_right).take(MOST_TRIES);
-        let mut best = rows.find(|row| self.is_met(row)).filter(|row| row.regret() <= MOST_REGRET)?;
-        let mut close = rows.take_while(|row| row.support() > best.support() - LEAST_MARGIN);
-        best.is_doubtful =
-            close.any(|row| sorted_tiles(row.marks()) != sorted_tiles(best.marks()) && self.is_met(&row));
-        Some(best)
-    }
-
-    /// Six rows that run away from the area, evenly spaced, as on the original boards.
-    fn die_rows(&mut self, side: Side, spots: &[Spot]) -> Vec<Panel> {
-        if spots.len() < 2 * DIE_ROWS {
-            return Vec::new();
-        }
-        let mut lanes: Vec<Vec<&Spot>> = Vec::new();
-        for spot in spots {
-            let overlap = |lane: &Vec<&Spot>| lane[0].along.overlap(spot.along);
-            let nearest = lanes.iter_mut().max_by(|a, b| overlap(a).total_cmp(&overlap(b)));
-            match nearest.filter(|lane| lane[0].along.mostly_overlaps(spot.along)) {
-                Some(lane) => lane.push(spot),
-                None => lanes.push(vec![spot]),
+        for scale in scales {
+            for group in groups {
+                extend(Row::default(), &group[..group.len().min(MAX_PICTURES)], scale, self.area.size(), &mut rows);
             }
         }
-        let mut rows = Vec::new();
-        for lane in &lanes {
-            let is_among = |row: &Row, spot: &Spot| row.away().overlap(spot.away) > 0.0;
-            let is_packed = |row: &Row| row.away().length() <= 1.2 * row.picks.len() as f64;
-            rows.extend(self.best_row(lane, |row| {
-                is_packed(row) && !lane.iter().any(|spot| is_among(row, spot) && row.leaves_out(spot))
-            }));
-        }
-        rows.sort_by(|a, b| a.along().middle().total_cmp(&b.along().middle()));
-        let is_table = |rows: &&[Row]| {
-            let pitch = (rows[DIE_ROWS - 1].along().middle() - rows[0].along().middle()) / (DIE_ROWS - 1) as f64;
-            let is_next = |pair: &[Row]| {
-                ((pair[1].along().middle() - pair[0].along().middle()) / pitch - 1.0).abs() < 0.35
-                    && pair[0].away().mostly_overlaps(pair[1].away())
-                    && pair[0].picks.len() == pair[1].picks.len()
-            };
-            rows.windows(2).all(is_next)
-                && rows[0].along().from < 0.8 - side.reach
-                && rows[DIE_ROWS - 1].along().to > side.reach - 0.8
+        let limit = MAX_ROW_MISFIT * self.area.size() as f32;
+        rows.retain(|row| row.misfit <= limit + MIN_LEAD);
+        rows.sort_by(|a, b| a.cost().total_cmp(&b.cost()));
+        let mut covers = |row: &Row| {
+            *self.answers.entry(row.tiles()).or_insert_with_key(|tiles| matches!(solve(self.area, tiles), Ok(Some(_))))
         };
-        rows.windows(DIE_ROWS).filter(is_table).map(|rows| panel(side, rows)).collect()
+        let mut rows = rows.into_iter();
+        let best = rows.find(&mut covers)?;
+        let mut close = rows.take_while(|row| row.cost() < best.cost() + MIN_LEAD);
+        let has_rival = close.any(|row| row.tiles() != best.tiles() && covers(&row));
+        let fits = !best.skips_one && best.picks.iter().all(|(_, mark)| mark.misfit <= MAX_CLEAR_MISFIT);
+        Some(Row { is_clear: fits && best.regret.max(best.strain) <= MAX_REGRET && !has_rival, ..best })
     }
 
-    /// One group of tiles that runs along the area, as on Junior and Mini boards.
-    fn single_rows(&mut self, side: Side, spots: &[Spot]) -> Vec<Panel> {
-        let looks_right = |row: &Row| {
-            let (along, away) = (row.along(), row.away());
-            let facing = Span::around([along, Span { from: -side.reach, to: side.reach }].into_iter());
-            let is_among = |spot: &Spot| facing.overlap(spot.along) > -0.4 && away.overlap(spot.away) > -0.4;
-            row.stands_apart()
-                && along.middle().abs() <= MOST_OFF_CENTRE
-                && along.length() >= LEAST_ROW_LENGTH.max(0.7 * away.length())
-                && !spots.iter().any(|spot| is_among(spot) && row.leaves_out(spot))
-        };
-        let mut panels = Vec::new();
-        let mut tried: Vec<&Spot> = Vec::new();
-        for anchor in spots.iter().take(MOST_SPOTS) {
-            let is_beside = |a: &Spot, b: &Spot| {
-                a.away.overlap(b.away) > -0.8 && difference(a.best().ground, b.best().ground) <= SAME_GROUND
+    /// Six rows that run away from the area, as on the original boards. With them on the left, the first is on top.
+    fn die_rows<'p>(&mut self, mut pictures: Vec<&'p Picture>, away: Vector2<f64>) -> Option<Vec<Row<'p>>> {
+        let along = |picture: &Picture| picture.blob.centre.coords.perp(&away);
+        // Stray marks between the rows must not join them, so each lane is taken around its densest line.
+        let mut lanes: Vec<Vec<&Picture>> = Vec::new();
+        let mut heaviest = 0.0_f32;
+        // Boards that touch have twice as many.
+        while lanes.len() < 2 * DIE_ROWS {
+            let is_on = |line: f64, picture: &Picture| (along(picture) - line).abs() < LANE_REACH;
+            let weight = |line: &f64| {
+                pictures.iter().filter(|picture| is_on(*line, picture)).map(|picture| picture.weight).sum::<f32>()
             };
-            if !tried.iter().any(|other| is_beside(other, anchor)) {
-                tried.push(anchor);
-                let group: Vec<&Spot> = spots.iter().filter(|spot| is_beside(anchor, spot)).collect();
-                panels.extend(self.best_row(&group, looks_right).map(|row| panel(side, &[row])));
+            let line = pictures.iter().map(|picture| along(picture)).max_by(|a, b| weight(a).total_cmp(&weight(b)));
+            let Some(line) = line.filter(|line| weight(line) > heaviest / 3.0) else { break };
+            heaviest = heaviest.max(weight(&line));
+            lanes.push(pictures.extract_if(.., |picture| is_on(line, picture)).collect());
+        }
+        lanes.sort_by(|a, b| along(a[0]).total_cmp(&along(b[0])));
+        for lane in &mut lanes {
+            lane.sort_by(|a, b| b.blob.centre.coords.dot(&away).total_cmp(&a.blob.centre.coords.dot(&away)));
+        }
+        // Between two boards' rows there is a wider gap.
+        let line = |lane: &Vec<&Picture>| lane.iter().map(|picture| along(picture)).sum::<f64>() / lane.len() as f64;
+        let widest =
+            |six: &[Vec<&Picture>]| six.windows(2).map(|pair| line(&pair[1]) - line(&pair[0])).fold(0.0, f64::max);
+        let middle = (extent(self.area)[1] / 2.0).coords.perp(&away);
+        let beside = lanes.windows(DIE_ROWS).filter(|six| (line(&six[0])..line(&six[DIE_ROWS - 1])).contains(&middle));
+        let lanes = beside.min_by(|a, b| widest(a).total_cmp(&widest(b)))?;
+        let mut best: Option<((bool, f32), Vec<Row>)> = None;
+        for scale in 0..SCALES {
+            let rows: Option<Vec<Row>> =
+                lanes.iter().map(|lane| self.best_row(std::slice::from_ref(lane), scale..=scale)).collect();
+            if let Some(rows) = rows.filter(|rows| rows.iter().all(|row| row.picks.len() == rows[0].picks.len())) {
+                // A scale at which every row is clear comes first.
+                let cost = (!rows.iter().all(|row| row.is_clear), rows.iter().map(Row::cost).sum());
+                best = best.filter(|(least, _)| *least < cost).or(Some((cost, rows)));
             }
         }
-        panels
+        best.map(|(_, rows)| rows)
     }
+}
+
+/// The printed rows.
+pub(super) struct Reading {
+    pub rows: Vec<Vec<Mark>>,
+    /// Otherwise they are only the best guess.
+    pub is_clear: bool,
+    /// The share of the pictures that they do not explain.
+    pub misfit: f32,
+}
+
+impl Reading {
+    /// The `trusted` reading, which another that agrees with it can make clear. That other alone is only a guess.
+    pub fn settle(trusted: Option<Self>, other: Option<Self>) -> Option<Self> {
+        let Some(trusted) = trusted else { return other.map(|other| Self { is_clear: false, ..other }) };
+        let is_borne_out = other.is_some_and(|other| other.is_clear && other.tiles() == trusted.tiles());
+        Some(Self { is_clear: trusted.is_clear || is_borne_out, ..trusted })
+    }
+
+    fn tiles(&self) -> Vec<Vec<Shape>> {
+        self.rows.iter().map(|row| row.iter().map(|mark| mark.shape.canonical_tile()).collect()).collect()
+    }
+}
+
+/// The best reading in which each row covers the area.
+pub(super) fn read(pictures: &[Picture], area: &Shape) -> Option<Reading> {
+    let (mut search, half) = (Search { area, answers: HashMap::new() }, extent(area)[1] / 2.0);
+    let beyond = |away: &Vector2<f64>| {
+        let is_beyond = |picture: &&Picture| (picture.blob.centre - half).dot(away) > half.coords.dot(away).abs();
+        pictures.iter().filter(is_beyond).collect::<Vec<_>>()
+    };
+    let sides = [Vector2::x(), Vector2::y(), -Vector2::x(), -Vector2::y()];
+    let rows = sides.iter().find_map(|away| search.die_rows(beyond(away), *away)).or_else(|| {
+        // One of six rows covers the area too, but is not the puzzle.
+        if sides.iter().any(|away| beyond(away).len() >= 2 * DIE_ROWS) {
+            return None;
+        }
+        // A row runs along its side. Pictures on other sides may be drawings, or a neighbour's.
+        let runs_along = |away: &&Vector2<f64>| {
+            let [low, high] = crate::boxes::bounds(beyond(away).iter().map(|picture| picture.blob.centre));
+            (high - low).perp(away).abs() > (high - low).dot(away).abs()
+        };
+        let mut groups: Vec<Vec<&Picture>> = sides.iter().filter(runs_along).map(beyond).collect();
+        groups.push(pictures.iter().collect());
+        groups.retain(|group| group.iter().filter(|picture| picture.is_crisp()).count() < MAX_PICTURES);
+        let mut row = search.best_row(&groups, 0..SCALES)?;
+        let place = |(_, mark): &&(Shape, Mark)| mark.placed.apply(extent(&mark.shape)[1] / 2.0) - half;
+        let away = row.picks.iter().map(place).sum::<Vector2<f64>>();
+        row.picks.sort_by(|a, b| place(a).perp(&away).total_cmp(&place(b).perp(&away)));
+        Some(vec![row])
+    })?;
+    let marks = |row: &Row| row.picks.iter().map(|(_, mark)| mark.clone()).collect();
+    let misfit = rows.iter().map(Row::cost).sum::<f32>() / (rows.len() * area.size()) as f32;
+    Some(Reading { misfit, rows: rows.iter().map(marks).collect(), is_clear: rows.iter().all(|row| row.is_clear) })
 }

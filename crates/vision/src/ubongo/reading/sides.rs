@@ -11,13 +11,13 @@ const TANGENT_REACH: usize = 2;
 /// Bins of the histogram of directions, over half a turn.
 const DIRECTIONS: usize = 36;
 /// Bins between the two directions, at least: 35 degrees, as in a very low view.
-const LEAST_BINS_APART: usize = 7;
+const MIN_BINS_APART: usize = 7;
 /// Sideways per forwards, up to which a tangent runs along an axis.
-const MOST_SLOPE: f64 = 0.45;
+const MAX_SLOPE: f64 = 0.45;
 /// Share of the points that must lie on straight sides. The rest are corners and blemishes.
-const LEAST_STRAIGHT_SHARE: f64 = 0.55;
+const MIN_STRAIGHT_SHARE: f64 = 0.55;
 /// Fewer points than this in a run are a blemish.
-const LEAST_RUN: usize = 3;
+const MIN_RUN: usize = 3;
 /// Draws the sides towards parallel where they are too short to show perspective.
 const PARALLEL_PRIOR: f64 = 0.002;
 
@@ -51,7 +51,7 @@ impl Sides {
             Homography::from_matrix(unskew.to_homogeneous()) * Homography::centring(points.iter().copied());
         let skewless: Vec<Point2<f64>> = points.iter().map(|&point| skewless_from_pixel.apply(point)).collect();
         let headings: Vec<Heading> = tangents.iter().map(|tangent| heading(unskew * tangent)).collect();
-        if (headings.iter().flatten().count() as f64) < LEAST_STRAIGHT_SHARE * count as f64 {
+        if (headings.iter().flatten().count() as f64) < MIN_STRAIGHT_SHARE * count as f64 {
             return None;
         }
         let runs = runs(&skewless, &headings);
@@ -77,7 +77,7 @@ fn two_directions(tangents: &[Vector2<f64>]) -> Matrix2<f64> {
     let support =
         |&peak: &usize| (0..DIRECTIONS).map(|at| counts[at] * 4_usize.saturating_sub(apart(at, peak))).sum::<usize>();
     let first = (0..DIRECTIONS).max_by_key(support).unwrap_or(0);
-    let second = (0..DIRECTIONS).filter(|&at| apart(at, first) >= LEAST_BINS_APART).max_by_key(support).unwrap_or(0);
+    let second = (0..DIRECTIONS).filter(|&at| apart(at, first) >= MIN_BINS_APART).max_by_key(support).unwrap_or(0);
     let direction = |peak: usize| {
         let (sin, cos) = (peak as f64 * PI / DIRECTIONS as f64).sin_cos();
         Vector2::new(cos, sin)
@@ -87,14 +87,14 @@ fn two_directions(tangents: &[Vector2<f64>]) -> Matrix2<f64> {
 
 fn heading(tangent: Vector2<f64>) -> Heading {
     let axis = tangent.iamax();
-    (tangent[1 - axis].abs() < MOST_SLOPE * tangent[axis].abs()).then_some((axis, tangent[axis] > 0.0))
+    (tangent[1 - axis].abs() < MAX_SLOPE * tangent[axis].abs()).then_some((axis, tangent[axis] > 0.0))
 }
 
 fn runs(points: &[Point2<f64>], headings: &[Heading]) -> Vec<Run> {
     let mut marked: Vec<_> = headings.iter().zip(points).collect();
     marked.rotate_left(headings.iter().position(|heading| *heading != headings[0]).unwrap_or(0));
     let fit = |run: &[(&Heading, &Point2<f64>)]| {
-        let (axis, _) = run[0].0.filter(|_| run.len() >= LEAST_RUN)?;
+        let (axis, _) = run[0].0.filter(|_| run.len() >= MIN_RUN)?;
         let middle = Point2::from(run.iter().map(|(_, point)| point.coords).sum::<Vector2<f64>>() / run.len() as f64);
         let moment = |other: usize| run.iter().map(|&(_, p)| (p - middle)[axis] * (p - middle)[other]).sum::<f64>();
         let length = (run[run.len() - 1].1 - run[0].1).norm();

@@ -4,8 +4,9 @@ use nalgebra::{Matrix3, Point2, Rotation3, Vector2, Vector3};
 use rand::{Rng, SeedableRng};
 use tableref_referee::ubongo::{Puzzle, Shape};
 
-use super::raster::{Colour, straighten};
+use super::raster::Colour;
 use super::*;
+use crate::Homography;
 use crate::ubongo::cells::corner;
 
 /// Pixels for each cell of a painted table, which is this many cells wide and high.
@@ -85,7 +86,7 @@ impl Table {
         let pixel_from_cell =
             Homography::from_matrix(lens * pose) * Homography::scaling(1.0, Vector2::repeat(-TABLE / 2.0));
         let painted_from_cell = Homography::scaling(CELL, Vector2::repeat(-0.5));
-        (straighten(&self.0, painted_from_cell * pixel_from_cell.inverse(), [960, 720]).unwrap(), pixel_from_cell)
+        (crate::rectify(&self.0, painted_from_cell * pixel_from_cell.inverse(), [960, 720]).unwrap(), pixel_from_cell)
     }
 }
 
@@ -167,7 +168,8 @@ fn a_board_that_cannot_be_read_says_why() {
     hidden.paint_box([8.0, 11.8], [6.0, 1.5], [60, 150, 50]);
     assert_eq!(troubles(&hidden.photo(25.0, 10.0, 18.0).0), [Trouble::TooLow]);
     for height in [11.5, 9.5] {
-        let top = straighten(&hidden.0, Homography::scaling(1.0, Vector2::zeros()), [800, (height * CELL) as usize]);
+        let top =
+            crate::rectify(&hidden.0, Homography::scaling(1.0, Vector2::zeros()), [800, (height * CELL) as usize]);
         assert_eq!(troubles(&top.unwrap()), [Trouble::CutOff], "cut at {height}");
     }
 }

@@ -2,15 +2,18 @@
 
 use std::sync::Arc;
 
-use nalgebra::{Matrix3, Point2, Vector2};
-use tableref_referee::ubongo::{Cell, Puzzle, Shape};
+use nalgebra::{Point2, Vector2};
+use tableref_referee::ubongo::{Cell, Puzzle};
 
 use super::tracked::Tracked;
 use super::{Seen, Sighting, Spot, Watcher};
+use crate::boxes::holds;
 use crate::draw::GOOD;
 use crate::ubongo::cover::judged::draw_cells;
-use crate::ubongo::reading::lattice;
-use crate::ubongo::{Board, find_boards};
+use crate::ubongo::cover::photo::placings;
+use crate::ubongo::cover::sight::Look;
+use crate::ubongo::reading::{Overview, whole};
+use crate::ubongo::{Board, sites};
 use crate::{Homography, Image, Result, Stages};
 
 impl Watcher {
@@ -25,7 +28,7 @@ impl Watcher {
 
     /// Says which printed row counts. With `None`, any one does.
     pub fn set_die(&mut self, die: Option<u8>) {
-        if std::mem::replace(&mut self.die, die) != die {
+        if std::mem::replace(&mut self.evening.die, die) != die {
             self.spots.iter_mut().for_each(|spot| spot.tracked.look_again(false));
         }
     }
@@ -43,10 +46,15 @@ impl Watcher {
         let Some(Spot { tracked, .. }) = self.spot_mut(place) else { return false };
         let shift = Vector2::new(shift.0, shift.1).cast::<f64>();
         let old_from_new = Homography::scaling(1.0, shift);
-        let mut board =
-            Board { puzzle, pixel_from_cell: tracked.board.pixel_from_cell * old_from_new, ..tracked.board.clone() };
-        board.pictured.iter_mut().flatten().for_each(|tile| tile.corner -= shift);
-        let Ok(mut corrected) = Tracked::new(board, Arc::clone(&tracked.empty), tracked.arrived) else { return false };
+        let mut board = Board {
+            puzzle,
+            pixel_from_cell: tracked.board.pixel_from_cell * old_from_new,
+            card: tracked.board.card.map(|corner| corner - shift),
+            ..tracked.board.clone()
+        };
+        board.pictured.iter_mut().flatten().for_each(|tile| tile.placed = old_from_new.inverse() * tile.placed);
+        let mut corrected = Tracked::new(board, Arc::clone(&tracked.first_frame), tracked.arrived);
+        corrected.look_again(false);
         corrected.pixel_from_cell = tracked.pixel_from_cell * old_from_new;
         corrected.is_corrected = true;
         corrected.carry_on_from(tracked);
@@ -54,24 +62,17 @@ impl Watcher {
         true
     }
 
-    /// Follows an empty board that could not be read, given its puzzle at any quarter turn. Gives its place, or
-    /// `None` if the pale area nearest to the pixel `near` does not have that shape.
+    /// Follows a board that could not be read, given its puzzle at any quarter turn. Gives its place, or `None` if
+    /// no area of that shape lies near the pixel `near`. Tiles may lie on it already.
     pub fn place_puzzle(&mut self, near: Point2<f64>, puzzle: Puzzle, image: &Image) -> Option<usize> {
-        let unread = find_boards(image, &Stages::default()).ok()?.unread;
-        let distance =
-            |outline: &[Point2<f64>]| outline.iter().map(|at| (at - near).norm()).fold(f64::INFINITY, f64::min);
-        let nearest = unread.iter().min_by(|a, b| distance(&a.outline).total_cmp(&distance(&b.outline)))?;
-        let lattices = lattice::fit(&nearest.outline, image.size());
-        let pixel_from_cell =
-            lattices.iter().find_map(|seen| Some(seen.pixel_from_cell * turn_onto(&puzzle.area, &seen.shape)?))?;
-        let board = Board { puzzle, pixel_from_cell, pale: [u8::MAX; 3], pictured: Vec::new() };
-        self.follow(board, &Arc::new(image.clone())).ok()
+        let board = find_area(image, near, puzzle).inspect_err(|error| tracing::warn!("{error}")).ok()??;
+        self.follow(board, &Arc::new(image.clone()))
     }
 
     /// Draws where one tile belongs. Says whether there was such a place, with a puzzle that can be solved.
     pub fn draw_hint(&self, place: usize, image: &mut Image) -> Result<bool> {
         let Some(Spot { tracked, .. }) = self.spot(place) else { return Ok(false) };
-        let Ok(Some(hint)) = tracked.board.puzzle.hint(self.die) else { return Ok(false) };
+        let Ok(Some(hint)) = tracked.board.puzzle.hint(self.evening.die) else { return Ok(false) };
         draw_cells(image, &tracked.pixel_from_cell, &hint.cells, [0.0; 2], GOOD).map(|()| true)
     }
 
@@ -80,11 +81,22 @@ impl Watcher {
     }
 }
 
-/// The quarter turns that take the cells of `from` onto those of `to`.
-fn turn_onto(from: &Shape, to: &Shape) -> Option<Homography> {
-    let turned = |(shape, map): &(Shape, Matrix3<f64>)| {
-        Some((shape.turned(), Matrix3::new(0.0, -1.0, shape.height().into(), 1.0, 0.0, 0.0, 0.0, 0.0, 1.0) * map))
+fn find_area(image: &Image, near: Point2<f64>, puzzle: Puzzle) -> Result<Option<Board>> {
+    /// In the sizes of an area: about as far as its board reaches.
+    const REACH: f64 = 1.5;
+    let stages = Stages::default();
+    let mut sites = sites::find(image, whole(image), &stages)?;
+    sites.retain(|site| holds(&site.bounds, near, REACH * (site.bounds[1] - site.bounds[0]).max()));
+    let Some(site) = sites.iter().min_by(|a, b| (a.centre() - near).norm().total_cmp(&(b.centre() - near).norm()))
+    else {
+        return Ok(None);
     };
-    let mut turns = std::iter::successors(Some((from.clone(), Matrix3::identity())), turned).take(4);
-    turns.find(|(shape, _)| shape == to).map(|(_, map)| Homography::from_matrix(map))
+    for grid in site.grids(image, &stages)? {
+        for placing in placings(&grid?, &puzzle.area) {
+            if !Look::at(image, placing, &puzzle.area, None, &stages)?.has_other_outline() {
+                return Ok(Some(Overview::of(image, placing, &puzzle.area, &stages)?.board_with(puzzle)));
+            }
+        }
+    }
+    Ok(None)
 }

@@ -2,10 +2,12 @@
 
 use ndarray::{Array2, Zip};
 
-use crate::ubongo::cover::flat::{Colour, median_colour};
+use crate::ubongo::cover::colours::{Colour, median_colour};
 
-/// A difference on the soft log scale that noise, compression and drifting light stay under.
+/// A difference on the soft log scale that noise and compression stay under.
 const CHANGE: f32 = 0.2;
+/// How much brighter or darker the bands of a mains lamp, or a passing shadow, make one part than the rest.
+const LIGHT_SLACK: f32 = 0.15;
 /// One pixel in so many is enough to measure the light.
 const LIGHT_STEP: usize = 5;
 
@@ -31,5 +33,10 @@ impl Glance {
 }
 
 pub fn is_change(difference: Colour) -> bool {
-    difference.norm_squared() > CHANGE * CHANGE
+    less_light(difference, LIGHT_SLACK).norm_squared() > CHANGE * CHANGE
+}
+
+/// What is left of a difference if the light may have changed by `slack`.
+pub fn less_light(difference: Colour, slack: f32) -> Colour {
+    difference.add_scalar(-difference.mean().clamp(-slack, slack))
 }

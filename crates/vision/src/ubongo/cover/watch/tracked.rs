@@ -10,34 +10,74 @@ use tableref_referee::ubongo::{CoverDoubt, CoverFlaw, CoverFlawKind, Shape};
 use super::glance::Glance;
 use super::survey::Claim;
 use super::{BoardState, Seen};
-use crate::boxes::holds;
-use crate::ubongo::cells::{extent, is_near, size_of};
-use crate::ubongo::cover::flat::{Flat, Window, soft_log};
-use crate::ubongo::cover::judged::{JudgedBoard, View};
-use crate::ubongo::cover::remembered::Remembered;
-use crate::ubongo::{Board, PicturedTile};
+use crate::boxes::{corners, holds};
+use crate::ubongo::Board;
+use crate::ubongo::cells::{extent, is_near};
+use crate::ubongo::cover::JudgedBoard;
+use crate::ubongo::cover::colours::Rectified;
+use crate::ubongo::cover::print::Print;
+use crate::ubongo::cover::sight::{Look, snapshot};
+use crate::ubongo::looks::Looks;
+use crate::ubongo::window::Window;
 use crate::{Homography, Image, Result, Stages};
 
 const GLANCE_PER_CELL: i32 = 4;
 /// Cells around the area in which a movement counts. A hand further off does not hold up a verdict.
 const GLANCE_REACH: f64 = 0.2;
 /// Changed pixels of a glance that are more than noise: a fifth of a cell.
-const LEAST_CHANGE: usize = 3;
-/// Seconds that an area must rest before it is judged, and after which it is judged even if it never rests.
-const REST: f64 = 0.06;
-const RESTLESS: f64 = 1.0;
-/// Seconds before an unsure look is repeated. The wait doubles up to the second figure.
-const RETRY: [f64; 2] = [0.1, 3.0];
+const MIN_CHANGE: usize = 3;
+/// Seconds that an area must rest before it is judged: if it may be finished, and if it plainly is not.
+const SHORT_REST: f64 = 0.06;
+const LONG_REST: f64 = 0.5;
+/// Seconds after which an area that may be finished is judged even if it never rests.
+const RESTLESS: f64 = 1.5;
+/// Seconds between checks that a busy board is still there.
+const FOLLOW_PERIOD: f64 = 0.5;
+/// Cells by which a board must have moved to show that the camera may be in someone's hand, and the seconds for
+/// which every frame is then followed.
+const MIN_DRIFT: f64 = 0.05;
+const SHAKEN_FOR: f64 = 1.0;
+/// Seconds before an unsure look is repeated. The wait doubles each time.
+const FIRST_RETRY: f64 = 0.1;
+const MAX_RETRY: f64 = 3.0;
 /// Seconds that an attempt must stand before it is rejected, and a hand must rest before it is told to go.
 const REJECT_AFTER: f64 = 0.4;
 const HANDS_OFF_AFTER: f64 = 1.0;
-/// How the cells of two boards of one set compare, as measured.
-const CELL_RATIO: std::ops::Range<f64> = 0.85..1.18;
+/// Looks, each at another frame, that must agree before a finish or a wrong attempt is reported.
+const AGREEING_LOOKS: usize = 2;
+
+/// What holds for all boards on the table.
+#[derive(Default)]
+pub struct Evening {
+    pub die: Option<u8>,
+    pub looks: Looks,
+    /// Until when boards are expected to move in the picture.
+    shaken_until: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Presence {
+    Here,
+    /// It is here, with more paper than was read. A hand may have hidden some.
+    Larger,
+    /// Its artwork has stayed where it was, but a picture is hidden or in shadow.
+    Screened,
+    /// Its artwork is there, but not all of its pictures, and it may be the next board from the box.
+    Doubtful,
+    Gone,
+}
+
+/// A glance, and when it was taken.
+#[derive(Clone, Default)]
+struct Moment {
+    glance: Glance,
+    time: f64,
+}
 
 pub struct Tracked {
-    /// As it was read in `empty`.
+    /// As it was read in `first_frame`.
     pub board: Board,
-    pub empty: Arc<Image>,
+    pub first_frame: Arc<Image>,
     pub arrived: f64,
     pub last_seen: f64,
     pub pixel_from_cell: Homography,
@@ -47,17 +87,26 @@ pub struct Tracked {
     pub is_played: bool,
     /// Whether the players have replaced the puzzle, so that it no longer goes with the pictures.
     pub is_corrected: bool,
-    remembered: Remembered,
-    is_same_board: bool,
+    print: Print,
+    presence: Presence,
+    /// The pixels of a glance in which a movement counts, and those of the area itself.
     near_area: Array2<bool>,
-    /// The area as it has looked since `resting_since`, and as it looked when last judged.
-    resting: Glance,
-    pub resting_since: f64,
-    looked_at: Glance,
-    look_time: f64,
+    on_area: Array2<bool>,
+    /// With no tile on it, if it was ever seen so.
+    empty: Option<Glance>,
+    bare: Option<Image>,
+    /// How it has looked since it came to rest, and when it was last followed.
+    resting: Moment,
+    followed: Moment,
+    /// When some of the area was last plainly bare, or was judged.
+    open_at: f64,
+    judged_at: f64,
+    /// Whether it has changed since it was judged.
     is_pending: bool,
     retry_wait: f64,
-    valid_since: Option<f64>,
+    /// How many looks in a row have found this state, and when the first one's rest began.
+    agreeing_looks: usize,
+    state_since: f64,
     told: Told,
 }
 
@@ -70,172 +119,231 @@ struct Told {
 }
 
 impl Tracked {
-    pub fn new(board: Board, empty: Arc<Image>, time: f64) -> Result<Self> {
-        let window = glance_window(&board.puzzle.area);
-        Ok(Self {
-            remembered: Remembered::of(&empty, &board)?,
-            near_area: Array2::from_shape_fn(window.dim(), |index| {
-                is_near(&board.puzzle.area, window.point(index), GLANCE_REACH)
-            }),
+    pub fn new(board: Board, frame: Arc<Image>, time: f64) -> Self {
+        let (area, window) = (&board.puzzle.area, glance_window(&board.puzzle.area));
+        let within =
+            |reach: f64| Array2::from_shape_fn(window.dim(), |index| is_near(area, window.point(index), reach));
+        let moment = Moment { glance: glance(&frame, &board.pixel_from_cell, area), time };
+        Self {
+            print: Print::of(&frame, &board),
+            presence: Presence::Here,
+            near_area: within(GLANCE_REACH),
+            on_area: within(0.0),
+            empty: board.pale.map(|_| moment.glance.clone()),
+            bare: board.pale.and_then(|_| snapshot(&frame, &board.pixel_from_cell, area).ok()),
             pixel_from_cell: board.pixel_from_cell,
+            state: if board.pale.is_some() { BoardState::Empty } else { BoardState::InProgress },
+            is_pending: board.pale.is_none(),
             board,
-            empty,
+            first_frame: frame,
             arrived: time,
             last_seen: time,
-            state: BoardState::Empty,
             judged: None,
             is_played: false,
             is_corrected: false,
-            is_same_board: true,
-            resting: Glance::default(),
-            resting_since: time,
-            looked_at: Glance::default(),
-            look_time: time,
-            is_pending: true,
-            retry_wait: RETRY[0],
-            valid_since: None,
+            resting: moment.clone(),
+            followed: moment,
+            open_at: time,
+            judged_at: time,
+            retry_wait: FIRST_RETRY,
+            agreeing_looks: 0,
+            state_since: time,
             told: Told::default(),
-        })
+        }
     }
 
     /// Keeps the history of the same board as it was followed before.
     pub fn carry_on_from(&mut self, before: &mut Self) {
-        (self.arrived, self.is_played, self.told) =
-            (before.arrived, before.is_played, std::mem::take(&mut before.told));
+        self.arrived = before.arrived;
+        self.is_played |= before.is_played;
+        self.told = std::mem::take(&mut before.told);
     }
 
     /// Judges the board afresh. With `forget`, a finish is reported again.
     pub fn look_again(&mut self, forget: bool) {
-        (self.looked_at, self.resting, self.valid_since) = (Glance::default(), Glance::default(), None);
+        (self.resting, self.agreeing_looks) = (Moment::default(), 0);
         if forget {
             self.told = Told::default();
         }
     }
 
     pub fn outline(&self) -> Vec<Point2<f64>> {
-        self.remembered.outline(&self.pixel_from_cell)
+        corners(self.board.card).map(|at| self.pixel_from_cell.apply(at)).into()
     }
 
     /// The pixel in the middle of the board.
     pub fn centre(&self) -> Point2<f64> {
-        let [low, high] = self.remembered.print.bounds;
-        self.pixel_from_cell.apply(nalgebra::center(&low, &high))
+        self.pixel_from_cell.apply(nalgebra::center(&self.board.card[0], &self.board.card[1]))
     }
 
     /// How far a pixel is from the board's middle along the table, in board widths.
     pub fn distance_to(&self, pixel: Point2<f64>) -> f64 {
-        let [low, high] = self.remembered.print.bounds;
+        let [low, high] = self.board.card;
         (self.pixel_from_cell.inverse().apply(pixel) - nalgebra::center(&low, &high)).norm() / (high - low).min()
     }
 
-    /// Whether the board still lies where it was, or may.
-    pub fn is_claiming(&self) -> bool {
-        self.is_pending || self.is_same_board
+    /// Whether a board that has just been read is only this one, seen badly: a part of it, or with a hand on it.
+    pub fn is_misread_as(&self, other: &Board, image: &Image) -> Result<bool> {
+        let puzzle = &self.board.puzzle;
+        let is_smaller = other.puzzle.area.size() < puzzle.area.size();
+        let is_rival = self.bears(other.centre()) && other.puzzle.canonical() != puzzle.canonical();
+        if self.is_incomplete() || !is_rival {
+            return Ok(is_rival && is_smaller);
+        }
+        let look = || Look::at(image, self.pixel_from_cell, &puzzle.area, None, &Stages::default());
+        Ok((is_smaller || other.pale.is_none()) && !look()?.has_other_outline())
     }
 
-    /// Whether a board that has just been read is only this one, with a hand on some of its pictures and tiles
-    /// on some of its area.
-    pub fn is_misread_as(&self, other: &Board) -> bool {
-        let mine_from_other = self.pixel_from_cell.inverse() * other.pixel_from_cell;
-        let middle = |tile: &PicturedTile| tile.corner + size_of(&tile.shape) * tile.cell / 2.0;
-        let is_mine = |tile: &PicturedTile| {
-            let at = mine_from_other.apply(middle(tile));
-            self.board
-                .pictured
-                .iter()
-                .flatten()
-                .any(|mine| mine.shape.is_same_tile(&tile.shape) && (middle(mine) - at).norm() < mine.cell)
-        };
-        let scale = mine_from_other.steps_at(Point2::origin()).singular_values();
-        let has_other_cells = scale.iter().any(|scale| !CELL_RATIO.contains(scale));
-        let is_smaller = other.puzzle.area.size() < self.board.puzzle.area.size();
-        let is_on_this = self.state != BoardState::Away && self.distance_to(other.centre()) < 1.0;
-        is_on_this && has_other_cells || is_smaller && other.pictured.iter().flatten().all(is_mine)
+    /// Whether a pixel is on the board.
+    pub fn bears(&self, pixel: Point2<f64>) -> bool {
+        holds(&self.board.card, self.pixel_from_cell.inverse().apply(pixel), 0.0)
     }
 
-    /// What this board says about each pixel.
-    pub fn claim(&self) -> impl Fn(Point2<f64>) -> Option<Claim> + use<> {
-        let (cell_from_pixel, bounds) = (self.pixel_from_cell.inverse(), self.remembered.print.bounds);
-        let claim = if self.is_pending { Some(Claim::Pending) } else { self.is_same_board.then_some(Claim::Known) };
-        move |pixel| claim.filter(|_| holds(&bounds, cell_from_pixel.apply(pixel), 0.0))
+    /// Whether it is here, just as it was read.
+    pub fn is_known(&self) -> bool {
+        matches!(self.presence, Presence::Here | Presence::Screened)
+    }
+
+    /// Whether it is here, and should be read again.
+    pub fn is_incomplete(&self) -> bool {
+        self.presence == Presence::Larger
+    }
+
+    /// What it says about the pixels within its outline.
+    pub fn claim(&self) -> Option<Claim> {
+        match self.presence {
+            Presence::Here | Presence::Screened => Some(if self.is_pending { Claim::Pending } else { Claim::Known }),
+            Presence::Larger => Some(Claim::Suspect),
+            Presence::Doubtful | Presence::Gone => None,
+        }
     }
 
     /// Takes in a frame. What it reports comes with the time at which it was first in view.
-    pub fn step(&mut self, time: f64, image: &Image, die: Option<u8>) -> Result<Option<(f64, Seen)>> {
-        let glance = self.glance(image)?;
-        self.is_pending = self.differ(&glance, &self.looked_at);
-        if self.differ(&glance, &self.resting) {
-            (self.resting, self.resting_since) = (glance, time);
+    pub fn step(&mut self, time: f64, image: &Image, evening: &mut Evening) -> Result<Option<(f64, Seen)>> {
+        let mut now = self.moment(time, image);
+        let is_shaken = time < evening.shaken_until && self.presence != Presence::Gone;
+        if (is_shaken || time - self.followed.time >= FOLLOW_PERIOD) && self.differ(&now, &self.followed) {
+            now = self.follow(time, image, evening);
         }
-        let (rested, waited) = (time - self.resting_since, time - self.look_time);
-        let is_unsure = self.judged.as_ref().is_some_and(|judged| judged.ruling.verdict == Verdict::Unsure);
-        if self.is_pending && (rested >= REST || waited >= RESTLESS) {
-            self.retry_wait = RETRY[0];
-            self.look(time, image, die)?;
-        } else if !self.is_pending
-            && is_unsure
-            && waited >= self.retry_wait
-            && (self.state != BoardState::Away || waited >= RETRY[1] / 3.0)
-        {
-            self.retry_wait = (self.retry_wait * 2.0).min(RETRY[1]);
-            self.look(time, image, die)?;
+        let is_open = self.empty.as_ref().is_some_and(|empty| self.shows_paper(&now.glance, empty));
+        if is_open {
+            self.open_at = time;
         }
-        if self.is_pending {
-            return Ok(None);
+        if self.differ(&now, &self.resting) {
+            (self.resting, self.is_pending, self.retry_wait) = (now, true, FIRST_RETRY);
         }
-        if self.is_same_board {
+        let (rested, waited) = (time - self.resting.time, time - self.judged_at);
+        let is_urgent = !is_open && !self.told.finished && self.presence != Presence::Gone;
+        let is_due = match self.is_pending {
+            true if is_urgent => rested >= SHORT_REST || time - self.open_at >= RESTLESS || self.needs_second_look(),
+            true => rested >= LONG_REST,
+            false => self.needs_second_look() || (is_urgent && self.is_unsure() && waited >= self.retry_wait),
+        };
+        if is_due {
+            self.judge(time, image, evening)?;
+        }
+        if self.is_known() || self.is_incomplete() {
             self.last_seen = time;
         }
-        Ok(self.news(time, rested))
+        Ok(if self.is_pending { None } else { self.news(time) })
     }
 
-    fn glance(&self, image: &Image) -> Result<Glance> {
-        let flat = Flat::of(image, &self.pixel_from_cell, glance_window(&self.board.puzzle.area))?;
-        Ok(Glance(flat.colours.mapv_into(soft_log)))
+    fn is_unsure(&self) -> bool {
+        self.judged.as_ref().is_some_and(|judged| judged.ruling.verdict == Verdict::Unsure)
     }
 
-    fn differ(&self, now: &Glance, before: &Glance) -> bool {
-        now.changes(before).iter().zip(&self.near_area).filter(|(changed, near)| **changed && **near).count()
-            >= LEAST_CHANGE
+    fn needs_second_look(&self) -> bool {
+        matches!(self.state, BoardState::Finished | BoardState::Rejected) && self.agreeing_looks < AGREEING_LOOKS
     }
 
-    fn look(&mut self, time: f64, image: &Image, die: Option<u8>) -> Result<()> {
-        let mut pose = self.remembered.print.follow(image, &self.pixel_from_cell)?;
-        if !pose.is_same_board() && !pose.is_sure() {
+    fn moment(&self, time: f64, image: &Image) -> Moment {
+        Moment { glance: glance(image, &self.pixel_from_cell, &self.board.puzzle.area), time }
+    }
+
+    fn differ(&self, now: &Moment, before: &Moment) -> bool {
+        let changes = now.glance.changes(&before.glance);
+        changes.iter().zip(&self.near_area).filter(|(changed, near)| **changed && **near).count() >= MIN_CHANGE
+    }
+
+    /// Whether a whole cell's worth of the area is as it was when empty. A white tile only delays the verdict.
+    fn shows_paper(&self, now: &Glance, empty: &Glance) -> bool {
+        // Tiles may fill most of the glance, so the light is taken as it was.
+        let same = now.0.iter().zip(&empty.0).map(|(now, empty)| !super::glance::is_change(now - empty));
+        same.zip(&self.on_area).filter(|(same, on_area)| *same && **on_area).count()
+            > 3 * GLANCE_PER_CELL.pow(2) as usize / 2
+    }
+
+    fn follow(&mut self, time: f64, image: &Image, evening: &mut Evening) -> Moment {
+        let mut pose = self.print.follow(image, &self.pixel_from_cell);
+        if !pose.is_same_board() && !pose.is_sure() && time - self.resting.time >= LONG_REST {
             // Further off lie other boards with the same artwork.
-            pose = Some(self.remembered.print.search(image, &self.pixel_from_cell)?)
-                .filter(|far| far.is_same_board())
-                .unwrap_or(pose);
+            pose =
+                Some(self.print.search(image, &self.pixel_from_cell)).filter(|far| far.is_same_board()).unwrap_or(pose);
         }
-        self.is_same_board = pose.is_same_board();
-        if self.is_same_board {
+        self.presence = match (pose.is_same_board(), pose.is_found()) {
+            (true, _) => Presence::Here,
+            (_, true) if self.is_known() => Presence::Screened,
+            (_, true) => Presence::Doubtful,
+            _ => Presence::Gone,
+        };
+        if self.presence == Presence::Gone {
+            self.state = BoardState::Away;
+        } else {
+            let middle = extent(&self.board.puzzle.area)[1] / 2.0;
+            let drift = (self.pixel_from_cell.inverse() * pose.pixel_from_cell).apply(middle) - middle;
+            if self.presence == Presence::Here && drift.norm() > MIN_DRIFT {
+                evening.shaken_until = time + SHAKEN_FOR;
+            }
             self.pixel_from_cell = pose.pixel_from_cell;
         }
+        self.followed = self.moment(time, image);
+        self.followed.clone()
+    }
+
+    fn judge(&mut self, time: f64, image: &Image, evening: &mut Evening) -> Result<()> {
+        if self.followed.time != time {
+            self.resting.glance = self.follow(time, image, evening).glance;
+        }
         let puzzle = &self.board.puzzle;
-        let judged = if pose.is_found() {
-            let scene = self.remembered.scene(image, &pose.pixel_from_cell)?;
-            JudgedBoard::of(&scene, View::new(image, pose.pixel_from_cell), puzzle, die, &Stages::default())
-        } else {
-            JudgedBoard::unsure(CoverDoubt::OtherBoard, self.pixel_from_cell, puzzle)
-        };
-        // A board that was finished and is half done again has most likely been swapped for one much like it.
-        let is_half_done = judged.ruling.verdict != Verdict::Valid
-            && judged.sight.hidden.is_empty()
-            && judged.sight.bare.len() < puzzle.area.size();
-        self.is_same_board &= !(self.told.finished && is_half_done);
-        self.state = self.state_of(&judged, die);
-        self.is_played |= self.state == BoardState::Finished || self.is_same_board && self.holds_pictured_tile(&judged);
-        self.valid_since = (self.state == BoardState::Finished).then(|| self.valid_since.unwrap_or(self.resting_since));
-        self.looked_at = self.glance(image)?;
-        self.resting = self.looked_at.clone();
-        (self.judged, self.look_time, self.is_pending) = (Some(judged), time, false);
+        let mut judged = JudgedBoard::unsure(CoverDoubt::OtherBoard, self.pixel_from_cell, &self.board);
+        if self.presence != Presence::Gone {
+            let look = Look::at(image, self.pixel_from_cell, &puzzle.area, self.bare.as_ref(), &Stages::default())?;
+            let is_recognised = self.presence == Presence::Here && !self.board.pictured.is_empty();
+            if is_recognised || !look.has_other_outline() {
+                judged = JudgedBoard::of(&look, self.pixel_from_cell, &self.board, evening.die, &evening.looks)?;
+            } else {
+                self.presence = Presence::Gone;
+            }
+            if is_recognised && !self.is_corrected && look.has_more_paper() {
+                self.presence = Presence::Larger;
+            }
+            // Only once the finish stands, so that the second look does not lean on the first.
+            if judged.ruling.verdict == Verdict::Valid && self.state == BoardState::Finished && self.needs_second_look()
+            {
+                look.learn(judged.best_tiles(), &mut evening.looks);
+            }
+        }
+        if self.presence == Presence::Screened && judged.tiles() == 0 && judged.sight.hidden.is_empty() {
+            self.presence = Presence::Doubtful;
+        }
+        let state = self.state_of(&judged, evening.die);
+        if state != self.state || self.agreeing_looks == 0 {
+            (self.state, self.state_since, self.agreeing_looks) = (state, self.resting.time, 0);
+        }
+        self.agreeing_looks += 1;
+        self.is_played |= state == BoardState::Finished || self.is_known() && self.holds_pictured_tile(&judged);
+        self.retry_wait = if self.is_pending { FIRST_RETRY } else { (2.0 * self.retry_wait).min(MAX_RETRY) };
+        (self.judged, self.judged_at, self.open_at, self.is_pending) = (Some(judged), time, time, false);
         Ok(())
     }
 
+    /// A tile that was only dropped on the draw stack does not lie in the outline as a pictured one would.
     fn holds_pictured_tile(&self, judged: &JudgedBoard) -> bool {
-        let best = judged.sight.readings.iter().take(1).flat_map(|best| &best.tiles);
-        let mut shapes = best.filter_map(|tile| Shape::new(tile.cells.iter().copied()).ok());
-        shapes.any(|shape| self.board.puzzle.choices.iter().flatten().any(|pictured| pictured.is_same_tile(&shape)))
+        let puzzle = &self.board.puzzle;
+        let inside =
+            judged.best_tiles().iter().filter(|tile| tile.cells.iter().all(|cell| puzzle.area.contains(*cell)));
+        let mut shapes = inside.filter_map(|tile| Shape::new(tile.cells.iter().copied()).ok());
+        shapes.any(|shape| puzzle.choices.iter().flatten().any(|pictured| pictured.is_same_tile(&shape)))
     }
 
     fn state_of(&self, judged: &JudgedBoard, die: Option<u8>) -> BoardState {
@@ -244,31 +352,33 @@ impl Tracked {
         match judged.ruling.verdict {
             Verdict::Valid => BoardState::Finished,
             _ if !judged.sight.hidden.is_empty() => BoardState::Hidden,
-            _ if !self.is_same_board => BoardState::Away,
+            _ if self.is_incomplete() => BoardState::InProgress,
+            _ if !self.is_known() => BoardState::Away,
             Verdict::Invalid if judged.tiles() >= needed || !has_gap => BoardState::Rejected,
-            Verdict::Invalid if judged.sight.bare.len() == self.board.puzzle.area.size() => BoardState::Empty,
+            Verdict::Invalid if judged.tiles() == 0 => BoardState::Empty,
             _ => BoardState::InProgress,
         }
     }
 
-    fn news(&mut self, time: f64, rested: f64) -> Option<(f64, Seen)> {
-        let judged = self.judged.as_ref().filter(|_| !self.told.finished)?;
+    fn news(&mut self, time: f64) -> Option<(f64, Seen)> {
+        let judged = self.judged.as_ref().filter(|_| !self.told.finished && !self.needs_second_look())?;
+        let rested = time - self.resting.time;
         self.told.hands_off &= self.state == BoardState::Hidden;
+        let looks_covered = judged.ruling.verdict == Verdict::Unsure && judged.tiles() > 0;
         match self.state {
             BoardState::Finished => {
-                let since = self.valid_since.filter(|since| time - since >= REST)?;
                 self.told.finished = true;
-                Some((since, Seen::Finished))
+                Some((self.state_since, Seen::Finished))
             }
             BoardState::Rejected if rested >= REJECT_AFTER && judged.ruling.flaws != self.told.flaws => {
                 self.told.flaws.clone_from(&judged.ruling.flaws);
-                Some((self.resting_since, Seen::Rejected(self.told.flaws.clone())))
+                Some((self.resting.time, Seen::Rejected(self.told.flaws.clone())))
             }
             BoardState::Hidden
-                if rested >= HANDS_OFF_AFTER && !self.told.hands_off && self.is_played && judged.looks_covered =>
+                if rested >= HANDS_OFF_AFTER && !self.told.hands_off && self.is_played && looks_covered =>
             {
                 self.told.hands_off = true;
-                Some((self.resting_since, Seen::HandsOff))
+                Some((self.resting.time, Seen::HandsOff))
             }
             _ => None,
         }
@@ -277,4 +387,8 @@ impl Tracked {
 
 fn glance_window(area: &Shape) -> Window {
     Window::over(extent(area), GLANCE_PER_CELL).widened(1)
+}
+
+fn glance(image: &Image, pixel_from_cell: &Homography, area: &Shape) -> Glance {
+    Glance(Rectified::of(image, pixel_from_cell, glance_window(area)).colours)
 }

@@ -14,9 +14,10 @@ use self::outline::{Outline, read, trace};
 use self::table::{NEUTRAL, TABLE_COLOUR, Table};
 use super::areas::WORKING_SIZE;
 use super::lattice::{self, Lattice};
-use super::raster::{self, Colour, Shrunk};
+use super::raster::{self, Colour};
 use super::{find_boards, grid};
 use crate::boxes::corners;
+use crate::rectify::Shrunk;
 use crate::ubongo::cells::middle;
 use crate::{Homography, Image, Result, Stages, draw};
 
@@ -27,12 +28,11 @@ const SHARP_MISFIT: f64 = 0.04;
 /// Support for each cell of such a tile, at least. A stain on a carpet has less.
 const CLEAR_SUPPORT: f32 = 2.6;
 /// The level at which such an outline must still show. The grain of wood makes faint bars.
-const LEAST_LEVEL: u8 = 14;
-const LEAST_LEVEL_OF_A_BAR: u8 = 21;
+const MIN_LEVEL: u8 = 14;
+const MIN_LEVEL_OF_A_BAR: u8 = 21;
 
 /// A tile that lies loose on the table.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct LooseTile {
     /// As seen from above.
     pub shape: Shape,
@@ -130,7 +130,7 @@ fn stands_out(image: &Image, table: &Table, lattice: &Lattice) -> bool {
 
 /// Whether a shape of the table's own colours is a tile all the same: sharply outlined, and no part of a pattern.
 fn is_camouflaged_tile(image: &Image, table: &Table, (support, lattice): &(f32, Lattice), level: u8) -> bool {
-    let least_level = if lattice.shape.is_rectangle() { LEAST_LEVEL_OF_A_BAR } else { LEAST_LEVEL };
+    let least_level = if lattice.shape.is_rectangle() { MIN_LEVEL_OF_A_BAR } else { MIN_LEVEL };
     let rings = [1.0, 1.7, 2.4].into_iter().flat_map(|cells| lattice::ring(&lattice.shape, cells));
     let nearby: Vec<Colour> =
         colours(image, lattice, rings).into_iter().filter(|&colour| table.shows(colour)).collect();

@@ -9,7 +9,6 @@ use super::super::blobs::{Blob, Levels};
 use super::super::fit::Fit;
 use super::super::grid;
 use super::super::lattice::Lattice;
-use super::super::look::Look;
 use super::super::patch::Patch;
 use super::super::raster::{self, Colour};
 use crate::boxes::bounds;
@@ -18,11 +17,11 @@ use crate::{Homography, Image, Result};
 /// Differences from the table, or changes across a pixel, at which blobs are traced.
 const LEVELS: [u8; 7] = [9, 14, 21, 31, 46, 68, 100];
 /// Working pixels in the smallest blob: two cells of seven pixels.
-const LEAST_PIXELS: usize = 100;
+const MIN_PIXELS: usize = 100;
 /// Blobs that are looked at in each view, the largest first.
-const MOST_BLOBS: usize = 250;
+const MAX_BLOBS: usize = 250;
 /// An outline's length over the width plus the height of its blob, at most.
-const MOST_WINDING: usize = 5;
+const MAX_WINDING: usize = 5;
 /// Pixels for each cell of a tile seen from above, and cells of table around it.
 const CELL: f64 = 14.0;
 const MARGIN: f64 = 1.4;
@@ -31,12 +30,12 @@ const KEPT: f64 = 0.22;
 /// Sizes of cell that are tried, over the plane's.
 const SCALES: [f32; 5] = [0.9, 0.95, 1.0, 1.05, 1.1];
 /// Cells by which a blob's outline may miss the tile's.
-const MOST_MISFIT: f64 = 0.08;
+const MAX_MISFIT: f64 = 0.08;
 /// The same at levels so low that a carpet has blobs too.
-const MOST_FAINT_MISFIT: f64 = 0.05;
+const MAX_FAINT_MISFIT: f64 = 0.05;
 const FAINT_LEVEL: u8 = 21;
 /// [`Fit::quality`] below which a blob is no tile.
-const LEAST_QUALITY: f32 = 0.52;
+const MIN_QUALITY: f32 = 0.52;
 
 /// A blob, and the view and ground in which it was found.
 pub(super) struct Outline<'a> {
@@ -52,14 +51,14 @@ pub(super) fn trace((view, ground): (&Image, Option<Colour>)) -> Vec<Outline<'_>
         Some(ground) => Levels::of(view, |colour| raster::difference(colour, ground)),
         None => Levels::edges_of(view),
     };
-    let mut blobs: Vec<Blob> = LEVELS.iter().flat_map(|&level| levels.blobs(level, LEAST_PIXELS)).collect();
+    let mut blobs: Vec<Blob> = LEVELS.iter().flat_map(|&level| levels.blobs(level, MIN_PIXELS)).collect();
     blobs.retain(|blob| (0..2).all(|axis| blob.bounds[0][axis] > 1 && blob.bounds[1][axis] + 1 < view.size()[axis]));
     blobs.sort_by_key(|blob| std::cmp::Reverse(blob.pixels));
     let outline = |blob: &Blob| {
-        let points = levels.outline(blob, MOST_WINDING * blob.size().iter().sum::<usize>())?;
+        let points = levels.outline(blob, MAX_WINDING * blob.size().iter().sum::<usize>())?;
         Some(Outline { points, level: blob.level, view, ground })
     };
-    blobs.iter().filter_map(outline).take(MOST_BLOBS).collect()
+    blobs.iter().filter_map(outline).take(MAX_BLOBS).collect()
 }
 
 /// The tiles that a blob may be, each with its support.
@@ -76,15 +75,14 @@ pub(super) fn read(outline: &Outline, plane_from_pixel: &Homography) -> Result<V
     let pixel_from_flat = (flat_from_plane * *plane_from_pixel).inverse();
     let pixels = |cells: Vector2<f64>| [cells.x, cells.y].map(|cells| (cells * CELL).round() as usize);
     let pixel_from_centres = pixel_from_flat * Homography::scaling(1.0, Vector2::repeat(0.5));
-    let mut flat = raster::straighten(outline.view, pixel_from_centres, pixels(size.add_scalar(2.0 * MARGIN)))?;
+    let mut flat = crate::rectify(outline.view, pixel_from_centres, pixels(size.add_scalar(2.0 * MARGIN)))?;
     let flat_from_pixel = pixel_from_centres.inverse();
     paint_out_neighbours(&mut flat, outline.points.iter().map(|&point| flat_from_pixel.apply(point)))?;
     let blob = Blob::within([pixels(Vector2::repeat(MARGIN)), pixels(size.add_scalar(MARGIN))], outline.level);
-    let looks = [false, true].map(|is_keen| Look { ground: outline.ground, is_keen, pattern: None });
-    let patches = looks.iter().filter_map(|look| Patch::around(&flat, &blob, look));
+    let patches = [false, true].into_iter().filter_map(|is_keen| Patch::around(&flat, &blob, outline.ground, is_keen));
     let fits = patches.flat_map(|patch| SCALES.map(|scale| grid::fits(&patch, scale * CELL as f32))).flatten();
     // A fit that leaves much of the blob over is one of several tiles that touch, or a piece of something else.
-    let is_tile = |fit: &Fit| fit.quality >= LEAST_QUALITY && cells < 1.25 * fit.size() as f64 + 0.5;
+    let is_tile = |fit: &Fit| fit.quality >= MIN_QUALITY && cells < 1.25 * fit.size() as f64 + 0.5;
     let reading = |fit: Fit| {
         let corner = Vector2::from(fit.bounds()[0].map(f64::from));
         let pixel_from_cell = pixel_from_flat * Homography::scaling(fit.cell.into(), corner);
@@ -92,7 +90,7 @@ pub(super) fn read(outline: &Outline, plane_from_pixel: &Homography) -> Result<V
         // Painting out the neighbours gives even a stain clean edges, so its own outline must be straight as well.
         let points: Vec<Point2<f64>> = outline.points.iter().copied().step_by(outline.points.len() / 80 + 1).collect();
         let misfit = lattice.clone().fitted_to(&points)?.misfit;
-        (misfit <= if outline.level > FAINT_LEVEL { MOST_MISFIT } else { MOST_FAINT_MISFIT })
+        (misfit <= if outline.level > FAINT_LEVEL { MAX_MISFIT } else { MAX_FAINT_MISFIT })
             .then_some((fit.support, Lattice { misfit, ..lattice }))
     };
     let mut fits: Vec<Fit> = fits.filter(is_tile).collect();

@@ -16,7 +16,7 @@ const PERSPECTIVE_SLACK: f64 = 1.0;
 /// Draws the plane towards no perspective, where few tiles show it.
 const FLAT_PRIOR: f64 = 0.05;
 /// Lattices that are tried as the first tile, at most.
-const MOST_SEEDS: usize = 60;
+const MAX_SEEDS: usize = 60;
 
 /// One lattice that a blob may be.
 struct Vote {
@@ -44,7 +44,7 @@ pub(super) fn plane_from_pixel(lattices: &[Lattice], picture_size: [usize; 2]) -
     };
     let mut votes: Vec<Vote> = lattices.iter().map(vote).collect();
     votes.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-    let planes = votes.iter().take(MOST_SEEDS).filter_map(|seed| grow(seed, &votes));
+    let planes = votes.iter().take(MAX_SEEDS).filter_map(|seed| grow(seed, &votes));
     planes.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(plane, _)| plane * unit)
 }
 

@@ -1,18 +1,17 @@
 //! The colours of the table on which loose tiles lie.
 
-use nalgebra::{Vector2, Vector3};
+use nalgebra::{Matrix3, Vector2, Vector3};
 
-use super::super::look::main_change;
-use super::super::raster::{Colour, common_colours, difference};
+use super::super::raster::{Colour, common_colours, difference, median_colour};
 use crate::Image;
 use crate::numbers::quantile;
 
 /// Pixels of the picture that are sampled, about.
 const SAMPLES: usize = 3000;
 /// Colours that the table, and a cloth or paper on it, may show.
-const MOST_COLOURS: usize = 6;
+const MAX_COLOURS: usize = 6;
 /// Share of the picture that each must fill.
-const LEAST_SHARE: f32 = 0.04;
+const MIN_SHARE: f32 = 0.04;
 /// Share of the picture that no one tile fills.
 const LARGE_SHARE: f64 = 0.12;
 /// Levels by which a sample may differ from a colour and count towards it.
@@ -39,7 +38,7 @@ impl Table {
         // A stride that shares no factor with usual widths samples every column.
         let stride = (image.pixels().len() / SAMPLES / 30) * 30 + 7;
         let mut samples: Vec<Colour> = image.pixels().iter().copied().step_by(stride).collect();
-        let grounds = common_colours(samples.iter().map(|&colour| (colour, 1.0)).collect(), MOST_COLOURS, LEAST_SHARE);
+        let grounds = common_colours(samples.iter().map(|&colour| (colour, 1.0)).collect(), MAX_COLOURS, MIN_SHARE);
         // In a close view one tile can be as common as a ground, but it is all in one place.
         let is_widespread = |colour: &Colour| {
             let alike = (0..samples.len()).filter(|&at| difference(samples[at], *colour) <= ALIKE);
@@ -82,4 +81,18 @@ impl Table {
         plain.pixels_mut().iter_mut().for_each(|pixel| *pixel = self.remainder(*pixel));
         plain
     }
+}
+
+/// The median of some colours, and the direction in which they differ most from it.
+fn main_change(samples: &[Colour]) -> (Vector3<f32>, Vector3<f32>) {
+    let middle = vector(median_colour(samples));
+    let scatter: Matrix3<f32> =
+        samples.iter().map(|&colour| vector(colour) - middle).map(|off| off * off.transpose()).sum();
+    let grey = Vector3::repeat(1.0).normalize();
+    let pattern = (0..8).fold(grey, |axis, _| (scatter * axis).try_normalize(1e-6).unwrap_or(axis));
+    (middle, pattern)
+}
+
+fn vector(colour: Colour) -> Vector3<f32> {
+    colour.map(f32::from).into()
 }

@@ -1,0 +1,108 @@
+//! The `trials` command. docs/trials.md is its manual.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use clap::{Args, Parser};
+use tableref_trials::training;
+use tableref_trials::ubongo::{self, Hardship, Task, fit, score};
+use tableref_vision::network::Network;
+use tableref_vision::ubongo::Cue;
+
+/// Each use has a seed of its own, so that no figure comes from a scene that was learnt from.
+const TRAINING_SEED: u64 = 1;
+const FITTING_SEED: u64 = 2;
+const FIGURES_SEED: u64 = 1001;
+
+/// Draws Ubongo scenes with known truth, scores the referee on them, and fits its weights.
+#[derive(Parser)]
+enum Command {
+    /// Print how the referee does, by flaw and by hardship. With no options, these are the manual's figures.
+    Score {
+        #[arg(long, default_value_t = FIGURES_SEED)]
+        seed: u64,
+        #[command(flatten)]
+        homes: Homes,
+        /// What to ask.
+        #[arg(long, value_delimiter = ',', default_value = "read,judge,alone")]
+        tasks: Vec<Task>,
+        /// Write the photos of each miss here, and print the command that repeats it.
+        #[arg(long, value_name = "FOLDER")]
+        misses: Option<PathBuf>,
+    },
+    /// Print better weights for the cover judge's params.rs.
+    Fit {
+        #[arg(long, default_value_t = FITTING_SEED)]
+        seed: u64,
+        #[command(flatten)]
+        homes: Homes,
+    },
+    /// Train the network that marks paper, tiles, seams, pictures, hands and boards.
+    Train {
+        /// The weights file to write.
+        output: PathBuf,
+        #[arg(long, default_value_t = TRAINING_SEED)]
+        seed: u64,
+        #[arg(long, default_value_t = 30_000)]
+        steps: usize,
+        /// Go on from these weights, and not from random ones.
+        #[arg(long, value_name = "FILE")]
+        from: Option<PathBuf>,
+        /// The greatest rate of learning, over the usual one. Use less than 1 to polish weights.
+        #[arg(long, default_value_t = 1.0)]
+        pace: f32,
+    },
+}
+
+#[derive(Args)]
+struct Homes {
+    /// How many homes to draw. Each has a right cover and a flawed one.
+    #[arg(long, default_value_t = 1000)]
+    homes: u64,
+    /// Keep only those with this main hardship.
+    #[arg(long, value_name = "HARDSHIP")]
+    only: Option<Hardship>,
+}
+
+impl Homes {
+    fn numbers(&self) -> Vec<u64> {
+        (0..self.homes).filter(|number| self.only.is_none_or(|only| only == Hardship::in_turn(*number))).collect()
+    }
+}
+
+fn main() -> Result<()> {
+    match Command::parse() {
+        Command::Score { seed, homes, tasks, misses } => {
+            if let Some(folder) = &misses {
+                std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+            }
+            print!("{}", score::table(&score::run(seed, &homes.numbers(), &tasks, misses.as_deref())?, &tasks));
+        }
+        Command::Fit { seed, homes } => {
+            let weights = fit::weights(&score::run(seed, &homes.numbers(), &[Task::Judge], None)?);
+            Cue::ALL.iter().zip(&weights).for_each(|(cue, weight)| println!("Self::{cue:?} => {weight:.2},"));
+        }
+        Command::Train { output, seed, steps, from, pace } => {
+            let read = |path: PathBuf| {
+                let bytes = std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+                Network::from_bytes(&bytes)
+                    .with_context(|| format!("{} holds no weights of this network", path.display()))
+            };
+            let (network, start) = (from.map_or_else(|| Ok(training::untrained(seed)), read)?, Instant::now());
+            training::train(
+                network,
+                seed,
+                steps,
+                pace,
+                |number| ubongo::examples(seed, number),
+                |step, losses, network| {
+                    println!("step {step}, after {:.0?}: loss by class {losses:.4?}", start.elapsed());
+                    std::fs::write(&output, network.to_bytes())
+                        .with_context(|| format!("cannot write {}", output.display()))
+                },
+            )?;
+        }
+    }
+    Ok(())
+}

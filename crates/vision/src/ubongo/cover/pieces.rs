@@ -1,0 +1,187 @@
+//! The pieces that explanations are made of: each tile at each place, bare cells, and something else.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::LazyLock;
+
+use nalgebra::{SMatrix, Vector2};
+use tableref_referee::ubongo::{Cell, Shape};
+
+use super::evidence::{Element, Evidence};
+use super::params::{Cue, Cues, cost};
+use crate::Homography;
+use crate::ubongo::cells::{middle, neighbours};
+use crate::ubongo::looks::{Light, Looks, Palette};
+use crate::ubongo::segmentation::Patch;
+
+/// Cells in the largest tile that is not pictured.
+const MAX_FOREIGN: usize = 6;
+/// The offsets that are tried along each axis, in cells: those that the rules pass, and then those that they fail.
+const OFFSETS: [f64; 7] = [0.0, -0.125, 0.125, -0.25, 0.25, -0.5, 0.5];
+const FINE_OFFSETS: usize = 5;
+/// Radians by which a loosely laid tile may be turned.
+const TURNS: [f64; 4] = [-0.1, -0.05, 0.05, 0.1];
+/// What a tile may cost for each of its cells and still be worth a closer look, and a place in the search.
+const MAX_COST_PER_CELL: f32 = 7.0;
+/// The log odds against a tile's colours, at most: its back may be up, or its picture a plain shape.
+const MAX_UNLIKE: f32 = 1.0;
+/// The log odds for them from which a cell looks just like the tile.
+const ALIKE: f32 = 0.3;
+
+/// Every shape that a tile which is not pictured may have, lying every way. One cell can be all that shows of a tile.
+static FOREIGN: LazyLock<Vec<Shape>> = LazyLock::new(|| {
+    let grown = |shapes: &BTreeSet<Shape>| {
+        let with = |shape: &Shape, next: Cell| Shape::new(shape.cells().iter().copied().chain([next])).ok();
+        let rims = shapes
+            .iter()
+            .flat_map(|shape| shape.cells().iter().flat_map(|cell| neighbours(*cell)).map(move |next| (shape, next)));
+        Some(
+            rims.filter(|(shape, next)| !shape.contains(*next)).filter_map(|(shape, next)| with(shape, next)).collect(),
+        )
+    };
+    std::iter::successors(Some(Shape::new([(0, 0)]).into_iter().collect()), grown).take(MAX_FOREIGN).flatten().collect()
+});
+
+/// What a piece says is there.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    /// The pictured tile with this index among the different ones.
+    Pictured(usize),
+    Foreign,
+    Bare,
+    Unexplained,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Piece {
+    pub kind: Kind,
+    pub cells: Vec<Cell>,
+    /// One bit for each of the area's cells that it accounts for.
+    pub mask: u128,
+    pub offset: Vector2<f64>,
+    pub cues: Cues,
+    pub cost: f32,
+}
+
+type Costs = SMatrix<f32, { OFFSETS.len() }, { OFFSETS.len() }>;
+
+/// Works out what each piece costs on one area.
+pub(super) struct Appraiser<'a> {
+    pub area: &'a Shape,
+    pub patch: &'a Patch,
+    pub evidence: &'a Evidence,
+    pub looks: &'a Looks,
+}
+
+impl Appraiser<'_> {
+    /// Every piece that the picture allows, for tiles in their canonical form. Anything may be on `hidden` cells.
+    pub fn pieces(&self, pictured: &[Shape], hidden: &[Cell]) -> Vec<Piece> {
+        let mut pieces = Vec::new();
+        for cell in self.area.cells() {
+            let unexplained = Cue::Unexplained.times(f32::from(!hidden.contains(cell)));
+            pieces.push(self.piece(Kind::Unexplained, vec![*cell], Vector2::zeros(), unexplained));
+            // Beside a hand, what looks like paper may be a pale finger.
+            if neighbours(*cell).iter().all(|next| !hidden.contains(next)) {
+                pieces.push(self.piece(Kind::Bare, vec![*cell], Vector2::zeros(), self.evidence.bare(*cell)));
+            }
+        }
+        let lying: Vec<(Shape, usize)> = pictured
+            .iter()
+            .enumerate()
+            .flat_map(|(index, tile)| tile.orientations().into_iter().map(move |way| (way, index)))
+            .collect();
+        let foreign = FOREIGN.iter().filter(|shape| lying.iter().all(|(way, _)| way != *shape));
+        let mut costs = HashMap::new();
+        for (shape, kind) in lying
+            .iter()
+            .map(|(way, index)| (way, Kind::Pictured(*index)))
+            .chain(foreign.map(|shape| (shape, Kind::Foreign)))
+        {
+            for cells in self.places(shape, kind != Kind::Foreign) {
+                self.add_tile(kind, cells, &mut costs, &mut pieces);
+            }
+        }
+        pieces.retain(|piece| piece.kind == Kind::Unexplained || piece.cells.iter().all(|cell| !hidden.contains(cell)));
+        self.weigh_colours(pictured, &mut pieces);
+        pieces
+    }
+
+    fn piece(&self, kind: Kind, cells: Vec<Cell>, offset: Vector2<f64>, cues: Cues) -> Piece {
+        let mask = cells.iter().filter_map(|cell| self.area.index_of(*cell)).fold(0, |mask, index| mask | 1 << index);
+        Piece { kind, cells, mask, offset, cues, cost: cost(&cues) }
+    }
+
+    fn places(&self, shape: &Shape, may_overhang: bool) -> impl Iterator<Item = Vec<Cell>> {
+        let (left, top) = if may_overhang { (1 - shape.width(), 1 - shape.height()) } else { (0, 0) };
+        let corners = (left..self.area.width()).flat_map(move |x| (top..self.area.height()).map(move |y| (x, y)));
+        corners.filter_map(move |(left, top)| {
+            let mut cells = shape.cells().iter().map(|(x, y)| (x + left, y + top));
+            let (all, is_inside) = (cells.clone(), |cell: Cell| self.area.contains(cell));
+            if may_overhang { cells.any(is_inside) } else { cells.all(is_inside) }.then(|| all.collect())
+        })
+    }
+
+    /// Adds a tile at its best offset of those that pass and, if it is pictured, of those that fail.
+    fn add_tile(&self, kind: Kind, cells: Vec<Cell>, costs: &mut HashMap<Element, Costs>, pieces: &mut Vec<Piece>) {
+        let offset = |(x, y): (usize, usize)| Vector2::new(OFFSETS[x], OFFSETS[y]);
+        let mut sum = Costs::zeros();
+        for element in Element::of(&cells, self.area) {
+            let at = |x, y| element.cue().weight() * self.evidence.surprise(element, offset((x, y)));
+            sum += &*costs.entry(element).or_insert_with(|| Costs::from_fn(at));
+        }
+        let overhangs = cells.iter().any(|cell| !self.area.contains(*cell));
+        let prior = Cue::Foreign.times(f32::from(kind == Kind::Foreign)) + Cue::Overhang.times(f32::from(overhangs));
+        for is_slid in [false, true].into_iter().filter(|is_slid| !is_slid || kind != Kind::Foreign) {
+            let tried =
+                ndarray::indices(sum.shape()).into_iter().filter(|(x, y)| (*x.max(y) >= FINE_OFFSETS) == is_slid);
+            let Some(best) = tried.min_by(|a, b| sum[*a].total_cmp(&sum[*b])) else { continue };
+            if sum[best] < MAX_COST_PER_CELL * cells.len() as f32 {
+                let turns: &[f64] = if sum[best] < MAX_COST_PER_CELL / 2.0 * cells.len() as f32 { &TURNS } else { &[] };
+                let turned = [0.0].iter().chain(turns).map(|turn| self.cues(&cells, offset(best), *turn));
+                let cues = turned.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or_default();
+                let lying = if is_slid { Cue::Slid.times(1.0) } else { self.in_place(&cells, offset(best)) };
+                pieces.push(self.piece(kind, cells.clone(), offset(best), cues + prior + lying));
+            }
+        }
+    }
+
+    fn in_place(&self, cells: &[Cell], offset: Vector2<f64>) -> Cues {
+        cells.iter().map(|cell| self.evidence.exposed(*cell)).sum::<Cues>()
+            + Cue::Loose.times((4.0 * offset).norm_squared() as f32)
+    }
+
+    fn cues(&self, cells: &[Cell], offset: Vector2<f64>, turn: f64) -> Cues {
+        let centre = cells.iter().map(|cell| middle(*cell).coords).sum::<Vector2<f64>>() / cells.len() as f64;
+        let mut cues = Cues::zeros();
+        for element in Element::of(cells, self.area) {
+            let arm = element.point() - centre;
+            cues[element.cue() as usize] +=
+                self.evidence.surprise(element, offset + Vector2::new(-arm.y, arm.x) * turn);
+        }
+        cues
+    }
+
+    /// Lets each pictured tile gain or lose by how much the cells under it look like it.
+    fn weigh_colours(&self, pictured: &[Shape], pieces: &mut [Piece]) {
+        let (light, placed) = (Light::around(self.patch, self.area), Homography::scaling(1.0, self.evidence.parallax));
+        let everything = Palette::of(self.patch, light, self.area.cells(), &placed);
+        let mut known: HashMap<(usize, Cell), Vec<f32>> = HashMap::new();
+        for piece in pieces {
+            let Kind::Pictured(tile) = piece.kind else { continue };
+            let palettes = self.looks.of(&pictured[tile]);
+            let (mut sums, mut excused) = (vec![0.0; palettes.len()], 0.0_f32);
+            for cell in piece.cells.iter().filter(|cell| self.area.contains(**cell)) {
+                let likenesses = known.entry((tile, *cell)).or_insert_with(|| {
+                    let seen = Palette::of(self.patch, light, &[*cell], &placed);
+                    palettes.iter().map(|palette| palette.likeness(&seen, &everything)).collect()
+                });
+                let alike = likenesses.iter().fold(0.0_f32, |most, next| next.max(most)).min(ALIKE) / ALIKE;
+                excused += alike * self.evidence.surprise(Element::Face(*cell), piece.offset);
+                sums.iter_mut().zip(likenesses).for_each(|(sum, likeness)| *sum += *likeness);
+            }
+            piece.cues += Cue::Unlike.times((-sums.into_iter().reduce(f32::max).unwrap_or(0.0)).min(MAX_UNLIKE));
+            let excused = excused.min(piece.cues[Cue::Covered as usize]);
+            piece.cues += Cue::Lookalike.times(excused) - Cue::Covered.times(excused);
+            piece.cost = cost(&piece.cues);
+        }
+    }
+}

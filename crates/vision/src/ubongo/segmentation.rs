@@ -1,0 +1,178 @@
+//! What each pixel shows, as the network sees it.
+
+use std::sync::LazyLock;
+
+use nalgebra::{Point2, Vector2};
+use ndarray::Array2;
+use opencv::core::Mat;
+use opencv::imgproc;
+use opencv::prelude::*;
+use tableref_referee::ubongo::Cell;
+
+use super::cells::middle;
+use super::window::Window;
+use crate::network::{Network, OUTPUTS, quarter};
+use crate::{Homography, Image, Result};
+
+/// Pixels along a cell at which tiles are looked at: enough for a seam, and no more than a distant webcam gives.
+pub const COVER_SCALE: i32 = 16;
+/// The same for the pictured tiles, and for the small ones of six rows. A pictured cell then has at least six.
+pub const PICTURE_SCALE: i32 = 24;
+/// See [`PICTURE_SCALE`].
+pub const SMALL_PICTURE_SCALE: i32 = 36;
+
+static NETWORK: LazyLock<Network> = LazyLock::new(|| {
+    Network::from_bytes(include_bytes!("segmentation.weights")).expect("the weights are this network's")
+});
+
+/// What a pixel may show. It may be several at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// The pale area, uncovered.
+    Paper,
+    /// The face of a tile.
+    Tile,
+    /// The edge of that face.
+    Seam,
+    /// A tile's picture on a board.
+    Picture,
+    /// A hand or an arm.
+    Hand,
+    /// A board, or anything over one.
+    Board,
+}
+
+impl Class {
+    /// How many there are.
+    pub const COUNT: usize = 6;
+}
+
+/// One number for each pixel.
+pub(super) type Map = Array2<f32>;
+
+/// A picture, and the probability of each class at each of its pixels.
+pub(super) struct Segments {
+    pub image: Image,
+    maps: [Map; Class::COUNT],
+}
+
+impl std::ops::Index<Class> for Segments {
+    type Output = Map;
+
+    fn index(&self, class: Class) -> &Map {
+        &self.maps[class as usize]
+    }
+}
+
+impl Segments {
+    pub fn of(image: Image) -> Self {
+        Self::against(image, None)
+    }
+
+    /// `empty` is the same view with no tiles on the board.
+    fn against(image: Image, empty: Option<&Image>) -> Self {
+        /// Log odds beyond which a probability is 0 or 1, and the steps in which those within are looked up.
+        const CERTAIN: f32 = 8.0;
+        const STEPS: usize = 256;
+        let logistic: [f32; STEPS] =
+            std::array::from_fn(|step| 1.0 / (1.0 + (CERTAIN * (1.0 - (2 * step + 1) as f32 / STEPS as f32)).exp()));
+        let odds = NETWORK.run(&image, empty);
+        let [width, height] = image.size();
+        let mut values: [Vec<f32>; Class::COUNT] = std::array::from_fn(|_| vec![0.0; width * height]);
+        for y in 0..height {
+            for x in 0..width {
+                let odds = &odds.pixel(x / 2, y / 2)[quarter(x, y) * OUTPUTS..][..Class::COUNT];
+                for (values, odds) in values.iter_mut().zip(odds) {
+                    values[y * width + x] = logistic[usize::from((odds * (128.0 / CERTAIN) + 128.0) as u8)];
+                }
+            }
+        }
+        let maps = values.map(|values| Map::from_shape_vec((height, width), values).expect("that is its size"));
+        Self { image, maps }
+    }
+
+    /// The probability of paper or a tile.
+    pub fn area(&self) -> Map {
+        (&self[Class::Paper] + &self[Class::Tile]).mapv_into(|sum| sum.min(1.0))
+    }
+
+    /// The picture, and beside it each class in a colour of its own.
+    pub fn picture(&self) -> Image {
+        /// Blue, green and red, in the order of the classes.
+        const INKS: [[f32; 3]; Class::COUNT] =
+            [[200., 200., 200.], [0., 130., 0.], [0., 120., 255.], [180., 0., 255.], [0., 60., 150.], [70., 0., 0.]];
+        let width = self.image.width();
+        let mut picture = Image::new(2 * width, self.image.height());
+        for (at, pixel) in picture.pixels_mut().iter_mut().enumerate() {
+            let (y, x) = (at / (2 * width), at % width);
+            let ink =
+                |channel: usize| self.maps.iter().zip(INKS).map(|(map, ink)| map[(y, x)] * ink[channel]).sum::<f32>();
+            *pixel = if at % (2 * width) < width {
+                self.image.pixels()[y * width + x]
+            } else {
+                [0, 1, 2].map(|channel| ink(channel) as u8)
+            };
+        }
+        picture
+    }
+}
+
+/// The segments of a window of a lattice.
+pub(super) struct Patch {
+    pub window: Window,
+    pub segments: Segments,
+}
+
+impl Patch {
+    pub fn of(image: &Image, pixel_from_cell: &Homography, window: Window) -> Result<Self> {
+        Self::against(image, pixel_from_cell, window, None)
+    }
+
+    /// `empty` is that window's [`Window::picture`] of the board with no tiles on it.
+    pub fn against(image: &Image, pixel_from_cell: &Homography, window: Window, empty: Option<&Image>) -> Result<Self> {
+        Ok(Self { window, segments: Segments::against(window.picture(image, pixel_from_cell)?, empty) })
+    }
+
+    /// The probability at a point given in cells, or 0 beyond the window.
+    #[inline]
+    pub fn at(&self, class: Class, point: Point2<f64>) -> f32 {
+        self.segments[class].get(self.window.index(point)).copied().unwrap_or(0.0)
+    }
+
+    /// The share of a cell that shows a class.
+    pub fn share(&self, class: Class, cell: Cell) -> f32 {
+        const SAMPLES: [f64; 5] = [-0.4, -0.2, 0.0, 0.2, 0.4];
+        let points = SAMPLES.iter().flat_map(|x| SAMPLES.map(|y| middle(cell) + Vector2::new(*x, y)));
+        points.map(|point| self.at(class, point)).sum::<f32>() / SAMPLES.len().pow(2) as f32
+    }
+
+    /// Blue, green and red at a point given in cells.
+    pub fn colour(&self, point: Point2<f64>) -> Option<[u8; 3]> {
+        let ((row, column), image) = (self.window.index(point), &self.segments.image);
+        (row < image.height() && column < image.width()).then(|| image.pixels()[row * image.width() + column])
+    }
+}
+
+/// What an OpenCV filter makes of a map.
+pub(super) fn filtered(map: &Map, filter: impl FnOnce(&Mat, &mut Mat) -> opencv::Result<()>) -> Result<Map> {
+    let (rows, columns) = map.dim();
+    let source =
+        Mat::new_rows_cols_with_data(rows as i32, columns as i32, map.as_slice().expect("maps are contiguous"))?;
+    let mut result = Mat::default();
+    filter(&source.try_clone()?, &mut result)?;
+    Ok(Map::from_shape_vec(map.dim(), result.data_typed()?.to_vec()).expect("a filter keeps the size"))
+}
+
+/// The rows and columns of each group of touching pixels above `level`, the largest first.
+pub(super) fn blobs(map: &Map, level: f32) -> Result<Vec<Vec<(usize, usize)>>> {
+    let mask: Vec<u8> = map.iter().map(|value| u8::from(*value > level)).collect();
+    let (mask, mut labels) =
+        (Mat::new_rows_cols_with_data(map.nrows() as i32, map.ncols() as i32, &mask)?, Mat::default());
+    let count = imgproc::connected_components(&mask, &mut labels, 4, opencv::core::CV_32S)?;
+    let mut blobs = vec![Vec::new(); count as usize - 1];
+    for (at, label) in labels.data_typed::<i32>()?.iter().enumerate().filter(|(_, label)| **label > 0) {
+        blobs[*label as usize - 1].push((at / map.ncols(), at % map.ncols()));
+    }
+    blobs.sort_by_key(|blob| std::cmp::Reverse(blob.len()));
+    Ok(blobs)
+}
