@@ -2,7 +2,7 @@
 
 use nalgebra::{Matrix3, Vector2};
 use tableref_referee::Verdict;
-use tableref_referee::ubongo::{Cell, CoverDoubt, Shape};
+use tableref_referee::ubongo::{Cell, CoverDoubt, Puzzle, Shape};
 
 use super::JudgedBoard;
 use super::print::{Pose, Print};
@@ -22,38 +22,34 @@ const MIN_FILLED: f32 = 0.5;
 /// their puzzles and outlines. With no `die`, any one printed row counts.
 pub fn judge_photo(photo: &Image, empty: Option<&Image>, die: Option<u8>, stages: &Stages) -> Result<Vec<JudgedBoard>> {
     let mut judge = Judge { photo, die, stages, sites: None, judged: Vec::new() };
-    let mut lost = None;
+    let mut lost = Vec::new();
     if let Some(empty) = empty {
         let mut boards = find_plain_boards(empty, &Scope::whole(empty), stages)?;
         lost = judge.known(empty, &boards.read)?;
-        if !judge.has_found_tiles() {
+        if !judge.has_found_tiles() || !boards.unread.is_empty() {
             let tried = boards.read.len();
             boards.add_sites(empty, &Scope::whole(empty), false, stages)?;
-            lost = lost.or(judge.known(empty, &boards.read[tried..])?);
+            lost.extend(judge.known(empty, &boards.read[tried..])?);
         }
         if !judge.has_found_tiles() {
             let bare = boards.unread.into_iter().filter(|board| !board.has_tiles);
             judge.known(empty, &bare.filter_map(|board| board.guess).collect::<Vec<_>>())?;
         }
     }
-    if !judge.has_found_tiles() {
-        let known = judge.judged.len();
+    if !judge.has_found_tiles() || !lost.is_empty() {
+        let (known, takes_any) = (judge.judged.len(), lost.is_empty());
         judge.unknown()?;
         // With a board that was not found again, a verdict on some other would mislead.
-        if let Some(lost) = lost.as_ref().and_then(|lost| lost.puzzle.as_ref()) {
-            let others = judge.judged.split_off(known).into_iter();
-            judge
-                .judged
-                .extend(others.filter(|board| {
-                    board.puzzle.as_ref().is_some_and(|puzzle| puzzle.canonical() == lost.canonical())
-                }));
+        for board in judge.judged.split_off(known) {
+            let puzzle = |board: &JudgedBoard| board.puzzle.as_ref().map(Puzzle::canonical);
+            let found = lost.extract_if(.., |lost| puzzle(lost) == puzzle(&board)).count();
+            judge.judged.extend((takes_any || found > 0).then_some(board));
         }
     }
     let mut judged = judge.judged;
     judged.sort_by_key(|board| std::cmp::Reverse((board.tiles(), board.sight.hidden.len())));
-    if let Some(lost) = lost.filter(|_| judged.iter().all(|board| board.tiles() == 0)) {
-        judged.insert(0, lost);
-    }
+    let covered = judged.partition_point(|board| board.tiles() > 0);
+    judged.splice(covered..covered, lost);
     Ok(judged)
 }
 
@@ -79,10 +75,10 @@ impl Judge<'_> {
         Ok(self.sites.insert(sites).clone())
     }
 
-    /// Judges boards that were read in `empty`, wherever they now lie. Gives one that is not there, if any.
-    fn known(&mut self, empty: &Image, boards: &[Board]) -> Result<Option<JudgedBoard>> {
+    /// Judges boards that were read in `empty`, wherever they now lie. Gives those that are not there.
+    fn known(&mut self, empty: &Image, boards: &[Board]) -> Result<Vec<JudgedBoard>> {
         let resize = Homography::scaling(self.photo.width() as f64 / empty.width() as f64, Vector2::zeros());
-        let mut lost = None;
+        let mut lost = Vec::new();
         for board in boards {
             let (print, before) = (Print::of(empty, board), resize * board.pixel_from_cell);
             let mut pose = print.follow(self.photo, &before);
@@ -98,7 +94,7 @@ impl Judge<'_> {
                 self.judged.push(JudgedBoard::of(&look, pose.pixel_from_cell, board, self.die, &board.looks)?);
             } else {
                 let doubt = if look.has_hand() { CoverDoubt::Hidden } else { CoverDoubt::OtherBoard };
-                lost = Some(JudgedBoard::unsure(doubt, before, board));
+                lost.push(JudgedBoard::unsure(doubt, before, board));
             }
         }
         Ok(lost)

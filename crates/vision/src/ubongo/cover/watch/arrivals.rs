@@ -60,7 +60,7 @@ impl Watcher {
         let frame = LazyCell::new(|| Arc::new(image.clone()));
         for board in found.read {
             let misread: Result<Vec<bool>> =
-                self.spots.iter().map(|spot| spot.tracked.is_misread_as(&board, image)).collect();
+                self.spots.iter().map(|spot| spot.tracked.is_misread_as(&board, self.time, image)).collect();
             if !misread?.contains(&true) && (board.pale.is_some() || is_borne_out(image, &board)?) {
                 self.follow(board, &frame);
             }

@@ -43,6 +43,8 @@ const MAX_RETRY: f64 = 3.0;
 /// Seconds that an attempt must stand before it is rejected, and a hand must rest before it is told to go.
 const REJECT_AFTER: f64 = 0.4;
 const HANDS_OFF_AFTER: f64 = 1.0;
+/// Seconds for which a board that has gone may only be under a hand.
+const FORGET_AFTER: f64 = 1.5;
 /// Looks, each at another frame, that must agree before a finish or a wrong attempt is reported.
 const AGREEING_LOOKS: usize = 2;
 
@@ -183,7 +185,10 @@ impl Tracked {
     }
 
     /// Whether a board that has just been read is only this one, seen badly: a part of it, or with a hand on it.
-    pub fn is_misread_as(&self, other: &Board, image: &Image) -> Result<bool> {
+    pub fn is_misread_as(&self, other: &Board, time: f64, image: &Image) -> Result<bool> {
+        if self.presence == Presence::Gone && time - self.last_seen > FORGET_AFTER {
+            return Ok(false);
+        }
         let puzzle = &self.board.puzzle;
         let is_smaller = other.puzzle.area.size() < puzzle.area.size();
         let is_rival = self.bears(other.centre()) && other.puzzle.canonical() != puzzle.canonical();
