@@ -2,8 +2,10 @@
 
 use std::fs;
 use std::io::{Read, Write};
+use std::iter::repeat_n;
 use std::net::TcpListener;
 use std::process::Command;
+use std::sync::{Arc, Mutex};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -31,13 +33,8 @@ const TICKS_PER_SECOND: f64 = 100.0;
 pub fn four_boards(table: &mut Table) {
     let scratch = Scratch::new();
     scratch.convert(&fixture(UBONGO_GAME), FOUR_BOARDS, "%d.jpg");
-    let pictures = (1..).map_while(|number| fs::read(scratch.path(&format!("{number}.jpg"))).ok()).collect();
-    let address = serve(pictures);
-
-    let (mut pinned, id_file) = (Command::new("sh"), scratch.path("id"));
-    pinned.args(["-c", r#"echo $$ >"$0"; exec taskset -c 0 "$@""#, &id_file, env!("CARGO_BIN_EXE_tableref")]);
-    let referee = Referee::start_with(pinned, scratch.path("home").as_ref(), &["--source", &address]);
-    let process = fs::read_to_string(id_file).unwrap().trim().parse().unwrap();
+    let pictures: Vec<_> = (1..).map_while(|number| fs::read(scratch.path(&format!("{number}.jpg"))).ok()).collect();
+    let (referee, process) = pinned_referee(&scratch, "0", &["--source", &serve(pictures.into_iter()).address]);
     let players = ["A", "B", "C", "D"].map(|name| json!({ "name": name }));
     referee.start_game("ubongo", json!({ "players": players, "hourglass": 15, "automatic": true }));
 
@@ -81,25 +78,49 @@ pub fn delay_of_a_call(table: &mut Table) {
     table.row("finished board to call, slowest", delays[delays.len() - 1], 300.0, "ms", &median);
 }
 
-/// Sends the pictures to the first client as a phone's webcam app would, and gives the address.
-fn serve(pictures: Vec<Vec<u8>>) -> String {
+/// Runs `play` on these cores alone, and gives its process id too.
+pub fn pinned_referee(scratch: &Scratch, cores: &str, options: &[&str]) -> (Referee, u32) {
+    let (mut pinned, id_file) = (Command::new("sh"), scratch.path("id"));
+    pinned.args(["-c", r#"echo $$ >"$0"; exec taskset -c "$@""#, &id_file, cores, env!("CARGO_BIN_EXE_tableref")]);
+    let referee = Referee::start_with(pinned, scratch.path("home").as_ref(), options);
+    (referee, fs::read_to_string(id_file).unwrap().trim().parse().unwrap())
+}
+
+pub struct Stream {
+    pub address: String,
+    longest_delay: Arc<Mutex<Duration>>,
+}
+
+impl Stream {
+    /// The most that a frame was sent late. A reader that falls behind fills the socket, and so holds up the sender.
+    pub fn longest_delay(&self) -> Duration {
+        *self.longest_delay.lock().unwrap()
+    }
+}
+
+/// Sends the pictures to the first client as a phone's webcam app would.
+pub fn serve(pictures: impl Iterator<Item = Vec<u8>> + Send + 'static) -> Stream {
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = format!("http://{}/video", server.local_addr().unwrap());
+    let stream =
+        Stream { address: format!("http://{}/video", server.local_addr().unwrap()), longest_delay: Arc::default() };
+    let longest_delay = stream.longest_delay.clone();
     std::thread::spawn(move || -> std::io::Result<()> {
         let mut client = server.accept()?.0;
         assert!(client.read(&mut [0; 4096])? > 0);
         client.write_all(STREAM_HEAD)?;
         let start = Instant::now();
-        for (picture, number) in pictures.iter().flat_map(|picture| [picture; REPEATS]).zip(0..) {
+        for (picture, number) in pictures.flat_map(|picture| repeat_n(picture, REPEATS)).zip(0..) {
             sleep((FRAME * number).saturating_sub(start.elapsed()));
-            client.write_all(&stream_part(picture))?;
+            client.write_all(&stream_part(&picture))?;
+            let mut longest = longest_delay.lock().unwrap();
+            *longest = start.elapsed().saturating_sub(FRAME * number).max(*longest);
         }
         Ok(())
     });
-    address
+    stream
 }
 
-fn processor_seconds(process: u32) -> f64 {
+pub fn processor_seconds(process: u32) -> f64 {
     let stat = fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
     let user_and_system = stat.rsplit_once(") ").unwrap().1.split(' ').skip(11).take(2);
     user_and_system.map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / TICKS_PER_SECOND

@@ -21,6 +21,8 @@ mod program;
 mod referee;
 mod stages;
 mod targets;
+#[cfg(target_os = "linux")]
+mod two_cameras;
 
 use std::process::ExitCode;
 
@@ -39,6 +41,8 @@ const SECTIONS: &[(&str, Section)] = &[
     ("live", live::four_boards),
     #[cfg(target_os = "linux")]
     ("call", live::delay_of_a_call),
+    #[cfg(target_os = "linux")]
+    ("cameras", two_cameras::run),
     #[cfg(target_os = "linux")]
     ("undo", long_log::undo),
 ];

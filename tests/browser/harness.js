@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -102,6 +103,25 @@ export function fakeCamera(test, input) {
     "--use-fake-device-for-media-stream",
     `--use-file-for-fake-video-capture=${file}`,
   ]);
+}
+
+/**
+ * Serves a photo as a phone's webcam app would, and gives the address.
+ * @param {Test} test
+ * @param {string[]} input FFmpeg's options for it.
+ */
+export async function streamOf(test, input) {
+  const jpeg = execFileSync("ffmpeg", ["-v", "error", ...input, "-q:v", "3", "-f", "mjpeg", "-"]);
+  const head = `--frame\r\nContent-Type: image/jpeg\r\nContent-Length: ${jpeg.length}\r\n\r\n`;
+  const part = Buffer.concat([Buffer.from(head), jpeg, Buffer.from("\r\n")]);
+  const server = createServer((_, response) => {
+    response.writeHead(200, { "content-type": "multipart/x-mixed-replace; boundary=frame" });
+    const timer = setInterval(() => response.write(part), 100);
+    response.on("close", () => clearInterval(timer));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  test.after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/video`;
 }
 
 /**

@@ -20,6 +20,7 @@ mod referee;
 mod reports;
 mod review;
 mod scan;
+mod second_camera;
 mod secrets;
 mod sizes;
 mod video_kinds;

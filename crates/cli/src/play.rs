@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::json;
 use tableref_engine::live::{Archive, Cameraman, Source, Table};
 use tableref_engine::uggtect::Shelf;
@@ -21,12 +21,16 @@ const TICK: Duration = Duration::from_millis(50);
   tableref play
   tableref play --lan --record
   tableref play --source http://192.168.1.23:8080/video
+  tableref play --lan --second-source browser
   tableref play --source game.mp4 --no-open --port 9000
   tableref play --allow-origin http://localhost:3000")]
 pub struct Arguments {
     /// A camera from `tableref cameras`, the stream address of a phone's webcam app, `browser`, or a video file
     #[arg(long)]
     source: Option<String>,
+    /// A second camera, whose view is added to each claim of Ugg-Tect. It needs no calibration
+    #[arg(long, value_name = "SOURCE")]
+    second_source: Option<String>,
     /// Save each game's video beside its log
     #[arg(long)]
     record: bool,
@@ -62,7 +66,8 @@ pub struct PageOptions {
     allow_origin: Vec<Origin>,
 }
 
-pub fn play(Arguments { source, record, home, page, parts, deck, camera }: Arguments, json: bool) -> Result<Report> {
+pub fn play(arguments: Arguments, json: bool) -> Result<Report> {
+    let Arguments { source, second_source, record, home, page, parts, deck, camera } = arguments;
     let home = Home::new(home, Given { parts, deck, camera })?;
     if let Some(deck) = &home.given.deck {
         files::read_deck(deck, &Shelf(&home).parts()?)?;
@@ -71,6 +76,8 @@ pub fn play(Arguments { source, record, home, page, parts, deck, camera }: Argum
     }
     let source = Source::named(source.as_deref(), &home)?;
     let table = open_table(home, source, json)?;
+    let unknown = "--second-source names no camera. Give one from `tableref cameras`, a stream's address, or `browser`";
+    table.choose_second_source(second_source.map(|name| Source::camera(&name).context(unknown)).transpose()?)?;
     let resumed = Archive(&table).resume_latest();
     // Phones stay connected through a crash, and an old link opens nothing on another evening.
     let keys = resumed.as_ref().and_then(|_| table.home.recall(KEYS)).unwrap_or_else(Keys::random);

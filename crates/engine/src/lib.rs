@@ -22,7 +22,7 @@ pub mod words;
 pub use home::{Given, Home, is_plain_name};
 pub use presentation::{Presented, Viewer};
 pub use report::{Report, Status};
-pub use session::{Pairing, Referee, Remarked, Seen, Session};
+pub use session::{Pairing, Referee, Remarked, SecondFrame, Seen, Session};
 
 /// One line here registers a game.
 pub const GAMES: &[live::GameKind] = &[ubongo::KIND, uggtect::KIND];

@@ -72,11 +72,12 @@ function route() {
 }
 
 /** @param {import("./lib/state.js").State} state */
-function troubles({ offline, camera, game, viewer }) {
+function troubles({ offline, camera, second_camera, game, viewer }) {
   if (offline) return { texts: [t("The referee does not answer. Start tableref again, and the game goes on.")] };
   const playing = game && !game.winners && viewer.kind !== "team";
   const away = playing && game.begun && game.hold === "camera";
-  const texts = [game?.trouble, camera.recording_trouble, playing && camera.ended && t("The video has ended.")];
+  const unrecorded = camera.recording_trouble ?? second_camera?.recording_trouble;
+  const texts = [game?.trouble, unrecorded, playing && camera.ended && t("The video has ended.")];
   return { texts, away: away && `${t("The clock is waiting for the camera.")} ${camera.trouble ?? ""}` };
 }
 

@@ -22,7 +22,9 @@ const TURNED_MILLISECONDS = 5000;
 const video = /** @type {HTMLVideoElement} */ (document.querySelector("video"));
 const status = /** @type {HTMLElement} */ (document.querySelector("[role=status]"));
 const canvas = h("canvas");
-const sender = crypto.randomUUID();
+// A page that is loaded again is still the same camera.
+sessionStorage.sender ??= crypto.randomUUID();
+const { sender } = sessionStorage;
 /** @type {MediaStreamTrack | undefined} */
 let track;
 let turnedAt = -Infinity;
@@ -75,7 +77,7 @@ async function capture() {
 /**
  * @param {string} query
  * @param {Blob} [body]
- * @returns {Promise<{time: number, advice: string | null, received: number}>}
+ * @returns {Promise<{time: number, advice: string | null, is_second: boolean, received: number}>}
  */
 async function send(query, body) {
   const options = { method: "POST", body, signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) };
@@ -91,7 +93,8 @@ async function film() {
     receipt = await send(`&captured=${receipt.time + (time - receipt.received) / 1000}`, jpeg);
     const isTurned = time < turnedAt + TURNED_MILLISECONDS;
     const news = isTurned ? t("The phone was turned. Check that the whole table is in the picture.") : receipt.advice;
-    tell(`${t("The referee sees this.")} ${news ?? ""}`, !isTurned);
+    const seen = receipt.is_second ? t("This is the referee's second camera.") : t("The referee sees this.");
+    tell(`${seen} ${news ?? ""}`, !isTurned);
     await rest(time + PERIOD_MILLISECONDS - performance.now());
   }
 }

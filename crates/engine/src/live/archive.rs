@@ -133,7 +133,7 @@ impl Archive<'_> {
         let mut play = (kind.open)(Saved { folder, contents: Contents::new(header.clone()), log: None })?;
         play.journal_mut().log = Some(Log::create(path, &header));
         log::keep_reserve(&games);
-        let source = self.0.camera().source.clone();
+        let source = self.0.camera().main.source.clone();
         if let Source::Video(path) = source {
             play.journal_mut().add_video(0.0, path);
         }
@@ -158,7 +158,7 @@ impl Archive<'_> {
 
     /// Whether a game with these videos was played from the source in use: the same video file, or else a camera.
     fn suits<'a>(&self, id: &str, mut videos: impl Iterator<Item = &'a Path>) -> bool {
-        let source = self.0.camera().source.clone();
+        let source = self.0.camera().main.source.clone();
         match source {
             Source::Video(path) => videos.next().is_some_and(|first| is_same_file(first, &path)),
             _ => videos.all(|path| path.starts_with(self.0.home.games().join(id))),

@@ -1,5 +1,5 @@
-//! The camera's thread runs the frame loop on whichever source is chosen, and starts it again when it fails. It hands
-//! frames to the vision thread, so that a slow look holds up neither the picture nor the recording.
+//! Each camera's thread runs the frame loop on whichever source is chosen, and starts it again when it fails. The
+//! main one hands frames to the vision thread, so that a slow look holds up neither the picture nor the recording.
 
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -17,8 +17,8 @@ use super::browser::BrowserFrames;
 use super::desk::Progress;
 use super::paced_video::PacedVideo;
 use super::recording::Recording;
-use super::{Source, Table};
-use crate::session::{Frame, follow};
+use super::{Role, Source, Table};
+use crate::session::{Frame, SecondFrame, follow};
 use crate::words::camera::recording_stopped;
 use crate::words::{Objection, Worded};
 
@@ -35,12 +35,13 @@ struct Capture {
     time: f64,
     picture: Arc<Image>,
     calibration: Option<Camera>,
+    second: Option<SecondFrame>,
 }
 
-/// Keeps the camera's thread and the vision thread running.
+/// Keeps the cameras' threads and the vision thread running.
 pub struct Cameraman {
     stop: Arc<AtomicBool>,
-    thread: JoinHandle<()>,
+    threads: [JoinHandle<()>; Role::ALL.len()],
 }
 
 impl Cameraman {
@@ -50,17 +51,20 @@ impl Cameraman {
         let (vision, captures) = sync_channel(0);
         let watched = table.clone();
         std::thread::spawn(move || look_at(&watched, &captures));
-        let (spare, recording, unrecordable) = (None, None, None);
-        let filming =
-            Filming { table: table.clone(), stop: stop.clone(), vision, record, spare, recording, unrecordable };
-        Self { stop, thread: std::thread::spawn(|| filming.run()) }
+        let threads = Role::ALL.map(|role| {
+            let (table, stop, vision) = (table.clone(), stop.clone(), vision.clone());
+            let filming =
+                Filming { table, role, stop, vision, record, spare: None, recording: None, unrecordable: None };
+            std::thread::spawn(|| filming.run())
+        });
+        Self { stop, threads }
     }
 
     /// Waits a little for the recording to be finished.
     pub fn stop(self) {
         self.stop.store(true, Ordering::Relaxed);
         let stopped = Instant::now();
-        while !self.thread.is_finished() && stopped.elapsed() < LAST_WORDS {
+        while !self.threads.iter().all(JoinHandle::is_finished) && stopped.elapsed() < LAST_WORDS {
             std::thread::sleep(Duration::from_millis(20));
         }
     }
@@ -68,9 +72,10 @@ impl Cameraman {
 
 /// One frame that vision cannot cope with must not end the evening.
 fn look_at(table: &Table, captures: &Receiver<Capture>) {
-    for Capture { sitting, time, picture, calibration } in captures {
-        let looked =
-            catch_unwind(AssertUnwindSafe(|| table.look(sitting, &Frame { time, picture: &picture, calibration })));
+    for Capture { sitting, time, picture, calibration, second } in captures {
+        let looked = catch_unwind(AssertUnwindSafe(|| {
+            table.look(sitting, &Frame { time, picture: &picture, calibration, second })
+        }));
         match looked.unwrap_or_else(|_| Err(Objection::Failed.into())) {
             Err(error) if error.downcast_ref() != Some(&Objection::OtherGame) => {
                 tracing::warn!("a frame was skipped: {error:#}")
@@ -99,6 +104,7 @@ impl FrameSource for Timed<'_> {
 
 struct Filming {
     table: Arc<Table>,
+    role: Role,
     stop: Arc<AtomicBool>,
     vision: SyncSender<Capture>,
     record: bool,
@@ -112,27 +118,27 @@ struct Filming {
 impl Filming {
     fn run(mut self) {
         // A live camera reconnects by itself, so it is kept through its troubles.
-        let (mut live, mut last_source) = (None, Source::default());
+        let (mut live, mut last_source) = (None, None);
         while !self.stop.load(Ordering::Relaxed) {
             let (source, sitting) = self.wanted();
             if std::mem::replace(&mut last_source, source.clone()) != source {
                 live = None;
             }
-            let Err(error) = self.follow_source(&source, sitting, &mut live) else { continue };
-            let mut state = self.table.camera();
-            if state.source == source {
-                (state.sight.picture, state.trouble) = (None, Some(error.words()));
+            if let Some(source) = source {
+                let Err(error) = self.follow_source(&source, sitting, &mut live) else { continue };
+                if let Some(feed) = self.table.camera().feed_of(self.role, &source) {
+                    (feed.sight.picture, feed.trouble) = (None, Some(error.words()));
+                }
             }
-            drop(state);
             self.finish_recording(sitting);
             std::thread::sleep(RETRY_AFTER);
         }
         self.finish_recording(None);
     }
 
-    fn wanted(&self) -> (Source, Option<u64>) {
-        let state = self.table.camera();
-        (state.source.clone(), state.game.as_ref().map(|game| game.sitting))
+    fn wanted(&self) -> (Option<Source>, Option<u64>) {
+        let mut state = self.table.camera();
+        (state.feed(self.role).map(|feed| feed.source.clone()), state.game.as_ref().map(|game| game.sitting))
     }
 
     /// Runs until another source is chosen or another game put on the table.
@@ -140,7 +146,7 @@ impl Filming {
         let table = &*self.table.clone();
         let mut frames: Box<dyn FrameSource> = match source {
             Source::Video(path) => Box::new(PacedVideo::open(table, path, sitting)?),
-            Source::Browser => Box::new(BrowserFrames::of(table)),
+            Source::Browser => Box::new(BrowserFrames::of(table, self.role)),
             Source::Stream(address) => {
                 Box::new(Timed { table, camera: live.get_or_insert_with(|| LiveCamera::stream(address.expose())) })
             }
@@ -149,7 +155,7 @@ impl Filming {
             }
         };
         follow(frames.as_mut(), FRAME_PERIOD, |time, frame| {
-            if self.stop.load(Ordering::Relaxed) || self.wanted() != (source.clone(), sitting) {
+            if self.stop.load(Ordering::Relaxed) || self.wanted() != (Some(source.clone()), sitting) {
                 return Ok(ControlFlow::Break(()));
             }
             self.take(time, frame, source, sitting);
@@ -159,7 +165,7 @@ impl Filming {
 
     /// Shows a frame to the pages, to the recording and to vision.
     fn take(&mut self, time: f64, frame: &Image, source: &Source, sitting: Option<u64>) {
-        let mirrored = self.table.camera().mirrored;
+        let mirrored = self.table.camera().feed(self.role).is_some_and(|feed| feed.mirrored);
         let mut picture = self.spare.take().and_then(Arc::into_inner).unwrap_or_default();
         picture.copy_from(frame);
         if mirrored {
@@ -167,20 +173,24 @@ impl Filming {
         }
         let (too_dark, picture) = (picture.is_too_dark(), Arc::new(picture));
         let mut state = self.table.camera();
-        if state.mirrored != mirrored || state.source != *source {
-            return;
-        }
-        self.spare = state.sight.picture.replace(picture.clone());
-        (state.too_dark, state.trouble) = (too_dark, None);
-        let (game, calibration) =
-            (state.game.clone().filter(|game| Some(game.sitting) == sitting), state.sight.calibration);
+        let Some(feed) = state.feed_of(self.role, source).filter(|feed| feed.mirrored == mirrored) else { return };
+        self.spare = feed.sight.picture.replace(picture.clone());
+        (feed.captured, feed.too_dark, feed.trouble) = (time, too_dark, None);
+        let calibration = feed.sight.calibration;
+        let game = state.game.clone().filter(|game| Some(game.sitting) == sitting);
+        let second = state.second.as_ref().filter(|feed| !feed.too_dark);
+        let second =
+            second.and_then(|feed| Some(SecondFrame { time: feed.captured, picture: feed.sight.picture.clone()? }));
         drop(state);
 
         let Some(game) = game else { return self.finish_recording(None) };
         if self.record {
             self.record_frame(&game, game.clock.at(time), &picture);
         }
-        let capture = Capture { sitting: game.sitting, time, picture, calibration };
+        if self.role == Role::Second {
+            return;
+        }
+        let capture = Capture { sitting: game.sitting, time, picture, calibration, second };
         // A video waits for vision, and a camera does not.
         match source {
             Source::Video(_) => self.vision.send(capture).ok(),
@@ -193,8 +203,8 @@ impl Filming {
             self.finish_recording(Some(game.sitting));
         }
         if self.recording.is_none() && game.clock.runs && self.unrecordable != Some(game.sitting) {
-            let started =
-                Recording::start(&self.table, game, now, picture).map(|started| self.recording = Some(started));
+            let started = Recording::start(&self.table, self.role, game, now, picture)
+                .map(|started| self.recording = Some(started));
             self.report(started, Some(game.sitting));
         }
         if let Some(recording) = &mut self.recording {
@@ -214,6 +224,8 @@ impl Filming {
             tracing::warn!("{trouble}");
             self.unrecordable = sitting;
         }
-        self.table.camera().recording_trouble = trouble;
+        if let Some(feed) = self.table.camera().feed(self.role) {
+            feed.recording_trouble = trouble;
+        }
     }
 }

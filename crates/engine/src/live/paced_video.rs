@@ -49,7 +49,7 @@ impl FrameSource for PacedVideo<'_> {
             state.clock.ceiling = Some(now + MAX_STEP);
             let game = state.game.as_ref().filter(|game| Some(game.sitting) == self.sitting);
             let wanted = game.map_or(0.0, |game| game.clock.at(now));
-            state.sight.video_ended = self.has_ended && wanted >= self.video.time() + LAST_FRAME_SHOWN;
+            state.main.sight.video_ended = self.has_ended && wanted >= self.video.time() + LAST_FRAME_SHOWN;
             (now, wanted)
         };
         if !self.has_ended && wanted > self.video.time() + MAX_CATCH_UP {

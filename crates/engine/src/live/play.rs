@@ -193,6 +193,7 @@ impl<G: Presented> Play for Session<G> {
             "running": journal.stretch().runs,
             "hold": journal.hold(),
             "filmed": !journal.footage.is_empty(),
+            "filmed_twice": !journal.second_footage.is_empty(),
             "trouble": journal.trouble(),
             "undo": game.history().to_undo().map(step),
             "redo": game.history().to_redo().map(step),

@@ -8,8 +8,8 @@ use anyhow::{Result, anyhow};
 use tableref_vision::Image;
 use tableref_vision::source::Recorder;
 
-use super::Table;
 use super::desk::Progress;
+use super::{Role, Table};
 
 /// Frames a second, which is as often as a replay looks.
 const RATE: f64 = 10.0;
@@ -30,14 +30,18 @@ pub struct Recording {
 
 impl Recording {
     /// `start` is the game time of `picture`.
-    pub fn start(table: &Table, game: &Progress, start: f64, picture: &Arc<Image>) -> Result<Self> {
-        let name = |number| format!("video-{number}.{}", Recorder::EXTENSION);
+    pub fn start(table: &Table, role: Role, game: &Progress, start: f64, picture: &Arc<Image>) -> Result<Self> {
+        let stem = if role == Role::Main { "video" } else { "second-video" };
+        let name = |number| format!("{stem}-{number}.{}", Recorder::EXTENSION);
         let name = (1..).map(name).find(|name| !game.folder.join(name).exists()).expect("some number is free");
         let mut recorder = Recorder::create(&game.folder.join(&name), picture.size(), RATE)?;
         let sitting = game.sitting;
         table.send(move |desk| {
             if let Some(play) = desk.play.as_mut().filter(|_| desk.sitting == sitting) {
-                play.journal_mut().add_video(start, name.into());
+                match role {
+                    Role::Main => play.journal_mut().add_video(start, name.into()),
+                    Role::Second => play.journal_mut().add_second_video(start, name.into()),
+                }
             }
         });
         let (sender, pictures) = sync_channel::<(Arc<Image>, usize)>(2);

@@ -10,10 +10,12 @@ use serde::{Deserialize, Serialize};
 use tableref_vision::Camera;
 use tableref_vision::source::{StreamAddress, Video, list_cameras, without_secrets};
 
-use super::Table;
+use super::feed::Feed;
+use super::{Role, Table};
 use crate::files::{self, save};
 use crate::home::Home;
 use crate::session::Sight;
+use crate::words::Objection;
 
 const PREFERENCES: &str = "preferences.json";
 /// The name of [`Source::Browser`].
@@ -131,7 +133,7 @@ fn flipped(file: &Path) -> PathBuf {
 
 impl Table {
     fn camera_file(&self) -> PathBuf {
-        self.home.camera_file(&self.camera().source.label())
+        self.home.camera_file(&self.camera().main.source.label())
     }
 
     /// Switches to a source, with the calibration and the mirror switch that are remembered for it.
@@ -146,18 +148,51 @@ impl Table {
         let stored = |file: &Path| files::read_camera(file).ok().filter(|_| source != Source::Browser);
         let (calibration, flipped_calibration) = (given.or_else(|| stored(&file)), stored(&flipped(&file)));
         let mut state = self.camera();
-        if state.source != source || state.sight.picture.is_none() {
-            state.mirrored = preferences.mirrored.contains(&source.label());
-            state.sight = Sight { calibration, is_video: matches!(source, Source::Video(_)), ..Sight::default() };
-            (state.source, state.flipped_calibration, state.trouble) = (source, flipped_calibration, None);
+        state.second.take_if(|second| second.source == source && source != Source::Browser);
+        let is_other = state.main.source != source;
+        if is_other || state.main.sight.picture.is_none() {
+            let mirrored = preferences.mirrored.contains(&source.label());
+            let sight = Sight { calibration, is_video: matches!(source, Source::Video(_)), ..Sight::default() };
+            state.main = Feed { source, mirrored, sight, flipped_calibration, ..Feed::default() };
+        }
+        drop(state);
+        if is_other {
+            self.inlet.vacate(Role::Main);
         }
         Ok(())
+    }
+
+    /// Adds a second camera, replaces it or takes it away. It gets no calibration, since it may stand anywhere.
+    pub fn choose_second_source(&self, source: Option<Source>) -> Result<()> {
+        let preferences: Preferences = self.home.recall(PREFERENCES).unwrap_or_default();
+        let mut state = self.camera();
+        if state.second.as_ref().map(|feed| &feed.source) == source.as_ref() {
+            return Ok(());
+        }
+        let device = source.as_ref().filter(|source| **source != Source::Browser);
+        ensure!(device != Some(&state.main.source), Objection::SameCamera);
+        let mirrored = device.is_some_and(|device| preferences.mirrored.contains(&device.label()));
+        let is_browser = source == Some(Source::Browser);
+        state.second = source.map(|source| Feed { source, mirrored, ..Feed::default() });
+        drop(state);
+        // A phone that was sent away stays known, so that it does not take the main camera's place.
+        if is_browser {
+            self.inlet.vacate(Role::Second);
+        }
+        Ok(())
+    }
+
+    /// Flips the second camera's picture.
+    pub fn set_second_mirrored(&self, mirrored: bool) {
+        if let Some(feed) = self.camera().second.as_mut().filter(|feed| feed.mirrored != mirrored) {
+            (feed.mirrored, feed.sight.picture) = (mirrored, None);
+        }
     }
 
     /// Flips the picture. A calibration holds for the picture as it was flipped then, so each way keeps its own.
     pub fn set_mirrored(&self, mirrored: bool) -> Result<()> {
         {
-            let state = &mut *self.camera();
+            let state = &mut self.camera().main;
             if std::mem::replace(&mut state.mirrored, mirrored) == mirrored {
                 return Ok(());
             }
@@ -181,7 +216,7 @@ impl Table {
     /// Remembers the source in use and its mirror switch for the next evening.
     pub fn remember_source(&self) {
         let (source, mirrored) = {
-            let state = self.camera();
+            let state = &self.camera().main;
             (state.source.clone(), state.mirrored)
         };
         let mut preferences: Preferences = self.home.recall(PREFERENCES).unwrap_or_default();
@@ -198,7 +233,7 @@ impl Table {
 
     /// Replaces or forgets the source's calibration. The one before goes to the bin.
     pub fn set_calibration(&self, calibration: Option<Camera>) -> Result<()> {
-        self.camera().sight.calibration = calibration;
+        self.camera().main.sight.calibration = calibration;
         let file = self.camera_file();
         self.home.keep_a_copy(&file)?;
         match calibration {

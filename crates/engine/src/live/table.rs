@@ -8,17 +8,18 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use tableref_vision::{Camera, Image};
+use tableref_vision::Image;
 use tokio::sync::watch;
 
 use super::browser::Inlet;
 use super::desk::{Desk, Progress};
+use super::feed::Feed;
 use super::play::{Errand, Watch, Watching};
-use super::{GameKind, Play, Source};
+use super::{GameKind, Play, Role, Source};
 use crate::home::Home;
 use crate::presentation::Viewer;
 use crate::session::{Frame, Pairing, Session, Sight};
-use crate::words::{Objection, Text, Tone};
+use crate::words::{Objection, Tone};
 
 /// How often the game's clock is looked at, so that the hourglass ends on time even with no camera.
 const TICK: Duration = Duration::from_millis(50);
@@ -54,17 +55,24 @@ impl TableClock {
 #[derive(Default)]
 pub(super) struct CameraState {
     pub clock: TableClock,
-    pub source: Source,
-    pub mirrored: bool,
-    pub sight: Sight,
-    /// The calibration for the picture when it is flipped the other way.
-    pub flipped_calibration: Option<Camera>,
-    /// Why there is no picture.
-    pub trouble: Option<Text>,
-    pub too_dark: bool,
-    pub recording_trouble: Option<Text>,
+    pub main: Feed,
+    pub second: Option<Feed>,
     /// As of the game's last tick.
     pub game: Option<Progress>,
+}
+
+impl CameraState {
+    pub fn feed(&mut self, role: Role) -> Option<&mut Feed> {
+        match role {
+            Role::Main => Some(&mut self.main),
+            Role::Second => self.second.as_mut(),
+        }
+    }
+
+    /// The feed of a role, unless another source has been chosen for it.
+    pub fn feed_of(&mut self, role: Role, source: &Source) -> Option<&mut Feed> {
+        self.feed(role).filter(|feed| feed.source == *source)
+    }
 }
 
 /// A live table.
@@ -176,14 +184,19 @@ impl Table {
         self.with_watch(sitting, |watch| watch.look(frame, &|errand: Errand| self.in_sitting(sitting, errand)))
     }
 
-    /// What the camera has to offer just now.
+    /// What the main camera has to offer just now.
     pub fn sight(&self) -> Sight {
-        self.camera().sight.clone()
+        self.camera().main.sight.clone()
     }
 
-    /// The camera's latest frame.
+    /// The main camera's latest frame.
     pub fn picture(&self) -> Result<Arc<Image>> {
-        Ok(self.sight().picture.ok_or(Objection::NoPicture)?)
+        self.picture_of(Role::Main)
+    }
+
+    /// The latest frame of either camera.
+    pub fn picture_of(&self, role: Role) -> Result<Arc<Image>> {
+        Ok(self.camera().feed(role).and_then(|feed| feed.sight.picture.clone()).ok_or(Objection::NoPicture)?)
     }
 
     /// Wakes every page at once. They also look by themselves a few times a second.
@@ -210,18 +223,8 @@ impl Table {
             Ok((view, play.journal().now()))
         })?;
         let state = self.camera();
-        let camera = json!({
-            "source": state.source.label(),
-            "video": state.sight.is_video,
-            "ended": state.sight.video_ended,
-            "size": state.sight.picture.as_ref().map(|picture| picture.size()),
-            "trouble": state.trouble,
-            "dark": state.too_dark,
-            "mirrored": state.mirrored,
-            "calibrated": state.sight.calibration.is_some(),
-            "recording_trouble": state.recording_trouble,
-        });
-        Ok((json!({ "viewer": viewer, "camera": camera, "game": game }), time))
+        let (camera, second) = (state.main.view(), state.second.as_ref().map(Feed::view));
+        Ok((json!({ "viewer": viewer, "camera": camera, "second_camera": second, "game": game }), time))
     }
 
     /// Puts the game away as the program ends.
@@ -238,9 +241,9 @@ impl Table {
             let mut state = self.camera();
             if state.game.as_ref().map(|game| game.sitting) != Some(desk.sitting) {
                 // It was the game before whose video ended.
-                state.sight.video_ended = false;
+                state.main.sight.video_ended = false;
             }
-            (state.clock.read(), state.sight.clone())
+            (state.clock.read(), state.main.sight.clone())
         };
         let news = desk.tick(table_time, sight);
         let progress = desk.progress();

@@ -67,6 +67,10 @@ pub enum Marker {
     Video {
         file: PathBuf,
     },
+    /// The same for the second camera.
+    SecondVideo {
+        file: PathBuf,
+    },
     /// The game stopped before the rules' end. It has no winners if a video that stood in for the camera just ran out.
     Ended {
         #[serde(default)]

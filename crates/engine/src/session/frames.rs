@@ -7,7 +7,7 @@ use tableref_vision::source::FrameSource;
 use tableref_vision::{Camera, Image};
 use tracing::debug_span;
 
-use super::{Frame, Observer, Pairing, Remarked, Session};
+use super::{Frame, Observer, Pairing, Remarked, SecondFrame, Session};
 
 /// Hands on a frame every `period` seconds or so, until the source ends or `step` breaks off. Converting a frame costs
 /// more than decoding it, so the others are not converted.
@@ -62,18 +62,21 @@ pub struct Referee<G: Pairing> {
     pub observer: G::Observer,
     /// The camera's calibration, if it is known.
     pub calibration: Option<Camera>,
+    /// The latest frame of a second camera, if there is one.
+    pub second: Option<SecondFrame>,
 }
 
 impl<G: Pairing> Referee<G> {
     /// It keeps no log.
     pub fn new(game: G) -> Self {
-        Self { observer: game.observer(false), session: Session::unlogged(game), calibration: None }
+        Self { observer: game.observer(false), session: Session::unlogged(game), calibration: None, second: None }
     }
 
     /// Takes in a frame that was captured at `time` seconds, and gives what there is to say.
     pub fn show(&mut self, time: f64, picture: &Image) -> Result<Vec<Remarked<G>>> {
         self.session.advance_to(time);
-        look(&Frame { time, picture, calibration: self.calibration }, &mut self.observer, &mut self.session)?;
+        let frame = Frame { time, picture, calibration: self.calibration, second: self.second.clone() };
+        look(&frame, &mut self.observer, &mut self.session)?;
         Ok(self.session.take_remarks())
     }
 }

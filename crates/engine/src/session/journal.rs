@@ -62,6 +62,8 @@ pub struct Journal {
     pub(crate) log: Option<Log>,
     /// Its videos.
     pub footage: Footage,
+    /// Those of its second camera.
+    pub second_footage: Footage,
     /// The numbers of the lines that could not be read.
     pub(crate) damaged: Vec<usize>,
     /// By the number of their entry.
@@ -85,6 +87,7 @@ impl Journal {
             started,
             log: None,
             footage: Footage::default(),
+            second_footage: Footage::default(),
             damaged: Vec::new(),
             pictures: HashMap::new(),
             clock: Clock::running(),
@@ -145,6 +148,12 @@ impl Journal {
     pub(crate) fn add_video(&mut self, time: f64, file: PathBuf) {
         self.footage.add(time, self.folder.join(&file));
         self.append(&Line::new(time, Marker::Video { file }));
+    }
+
+    /// The same for the second camera.
+    pub(crate) fn add_second_video(&mut self, time: f64, file: PathBuf) {
+        self.second_footage.add(time, self.folder.join(&file));
+        self.append(&Line::new(time, Marker::SecondVideo { file }));
     }
 
     /// Saves the picture of an entry, or else what the camera sees, and gives its name. A call stands without one.

@@ -14,7 +14,7 @@ pub use clock::Stretch;
 pub use footage::Footage;
 pub use frames::{Owner, Referee, follow, look};
 pub use journal::{EarlyEnd, Journal, Sight};
-pub use pairing::{Frame, Observer, Pairing, Seen, Wanted};
+pub use pairing::{Frame, Observer, Pairing, SecondFrame, Seen, Wanted};
 use tableref_referee::{Change, Effect, Entry, Input, Now, Pace};
 use tableref_vision::Image;
 use tracing::debug_span;
@@ -97,6 +97,7 @@ impl<G: Pairing> Session<G> {
             Said::Marker(Marker::Undo { of }) => self.game.apply(Change::Undo(of)),
             Said::Marker(Marker::Redo { of }) => self.game.apply(Change::Redo(of)),
             Said::Marker(Marker::Video { file }) => journal.footage.add(time, journal.folder.join(file)),
+            Said::Marker(Marker::SecondVideo { file }) => journal.second_footage.add(time, journal.folder.join(file)),
             Said::Marker(Marker::Ended { undecided }) => {
                 journal.early_end = Some(if undecided { EarlyEnd::Undecided } else { EarlyEnd::Decided });
             }

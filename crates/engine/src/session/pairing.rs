@@ -57,6 +57,17 @@ pub struct Frame<'a> {
     pub picture: &'a Image,
     /// The camera's calibration, for pictures of any size.
     pub calibration: Option<Camera>,
+    /// The latest of the second camera, if there is one.
+    pub second: Option<SecondFrame>,
+}
+
+/// The table as a second camera sees it. Nothing is known of where that stands.
+#[derive(Clone)]
+pub struct SecondFrame {
+    /// When it was captured, in table time.
+    pub time: f64,
+    /// What it shows.
+    pub picture: Arc<Image>,
 }
 
 /// What a game asks of a frame.

@@ -92,7 +92,9 @@ impl Bench {
             Some(monument) => self.close_up(photo, monument, &judgement.flaws)?,
             None => photo.clone(),
         };
-        Ok(Ruling { verdict: judgement.verdict, finding: self.finding(&judgement, &shots[0]), picture })
+        let second_near = shots.get(1).and_then(|shot| shot.near);
+        let finding = Finding { second_near, ..self.finding(&judgement, &shots[0]) };
+        Ok(Ruling { verdict: judgement.verdict, finding, picture })
     }
 
     /// The monument and its surroundings, with the parts and the flaws drawn on it.

@@ -8,6 +8,7 @@ pub mod drawing;
 mod observer;
 mod rejudge;
 mod replay;
+mod second_view;
 mod shelf;
 pub mod verdict;
 mod view;

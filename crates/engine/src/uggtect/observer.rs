@@ -9,21 +9,50 @@ use tableref_referee::uggtect::game::{Examination, MAX_TEAMS, Observation, Uggte
 use tableref_vision::uggtect::{self, Setup, Sighting, Watcher};
 use tableref_vision::{Camera, Image};
 
+use super::second_view::shot_of_claim;
 use super::{Bench, Shot};
 use crate::files;
 use crate::session::{Frame, Observer, Seen, Wanted};
 
-/// The table camera's, and three photos.
-const MAX_SHOTS: usize = 4;
+/// Of one claim, beside the cameras' frames. Older ones give way.
+const MAX_PHOTOS: usize = 3;
+/// Seconds by which the second camera's frame may be older than the main one's. The table was still for that long.
+const MAX_SKEW: f64 = 0.5;
+/// Seconds for which a claim waits for such a frame from a slow phone.
+const MAX_WAIT: f64 = 1.5;
 /// Where a single team that has not said is taken to build.
 const USUAL_SITE: Spot = Spot(0.5, 0.6);
 
 /// The pictures of one claim.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Dossier {
     /// The team's turn, and the number of the table camera's picture.
     of: (usize, usize),
-    shots: Vec<Shot>,
+    /// With the table time of its capture.
+    main: Option<(f64, Shot)>,
+    /// Only once the monument has been found in it.
+    second: Option<Shot>,
+    photos: Vec<Shot>,
+}
+
+impl Dossier {
+    fn shots(&self) -> Vec<Shot> {
+        self.main.iter().map(|(_, shot)| shot).chain(&self.second).chain(&self.photos).cloned().collect()
+    }
+
+    /// Judges it, with the second camera's frame if the monument is found in that.
+    fn examine(mut self, bench: &Bench, asked: Examination, second: Option<Arc<Image>>) -> Result<Examined> {
+        let card = asked.card.as_ref().and_then(|name| bench.equipment.card(name));
+        if let (Some(card), Some((_, main)), Some(picture)) = (card, &self.main, second) {
+            self.second = shot_of_claim(bench, card, main, picture)?;
+        }
+        Ok(Examined { seen: bench.examine(asked, &self.shots())?, second: self.second })
+    }
+}
+
+struct Examined {
+    seen: Seen<Uggtect>,
+    second: Option<Shot>,
 }
 
 /// Watches one or two teams build.
@@ -36,7 +65,7 @@ pub struct MonumentObserver {
     calibration: Option<Camera>,
     dossiers: [Dossier; MAX_TEAMS],
     /// Each claim is judged on a thread of its own, so that frames go on being looked at.
-    judging: Vec<(Examination, JoinHandle<Result<Seen<Uggtect>>>)>,
+    judging: Vec<(Examination, JoinHandle<Result<Examined>>)>,
 }
 
 impl MonumentObserver {
@@ -56,45 +85,52 @@ impl MonumentObserver {
 
     /// Adds photos to those of a claim, and gives all its pictures.
     pub fn add_photos(&mut self, asked: &Examination, photos: Vec<Image>) -> Vec<Shot> {
-        let shots = self.shots(asked);
-        shots.extend(photos.into_iter().map(|photo| Shot {
-            picture: Arc::new(photo),
-            camera: None,
-            near: None,
-            seen: None,
-        }));
-        if shots.len() > MAX_SHOTS {
-            shots.drain(1..=shots.len() - MAX_SHOTS);
-        }
-        shots.clone()
+        let dossier = self.dossier(asked);
+        let shot = |photo| Shot { picture: Arc::new(photo), camera: None, near: None, seen: None };
+        dossier.photos.extend(photos.into_iter().map(shot));
+        dossier.photos.drain(..dossier.photos.len().saturating_sub(MAX_PHOTOS));
+        dossier.shots()
     }
 
-    fn shots(&mut self, asked: &Examination) -> &mut Vec<Shot> {
+    fn dossier(&mut self, asked: &Examination) -> &mut Dossier {
         let (dossier, of) = (&mut self.dossiers[asked.team], (asked.turn, asked.picture));
         if dossier.of != of {
-            *dossier = Dossier { of, shots: Vec::new() };
+            *dossier = Dossier { of, ..Dossier::default() };
         }
-        &mut dossier.shots
+        dossier
     }
 
+    /// Does nothing yet while the second camera's frame is from before the table came to rest.
     fn start_judging(&mut self, asked: &Examination, frame: &Frame, wanted: &Wanted<Uggtect>) {
         let (camera, near, seen) = (self.watcher.camera(), wanted.request.sites[asked.team], Some(wanted.game_time));
-        let shots = self.shots(asked);
-        if shots.is_empty() {
-            shots.push(Shot { picture: Arc::new(frame.picture.clone()), camera, near, seen });
+        let dossier = self.dossier(asked);
+        let shot = || (frame.time, Shot { picture: Arc::new(frame.picture.clone()), camera, near, seen });
+        let taken = dossier.main.get_or_insert_with(shot).0;
+        let second = frame.second.as_ref().filter(|second| second.time >= taken - MAX_SKEW);
+        if frame.second.is_some() && second.is_none() && frame.time < taken + MAX_WAIT {
+            return;
         }
-        let (shots, bench, own) = (shots.clone(), self.bench.clone(), asked.clone());
-        self.judging.push((asked.clone(), std::thread::spawn(move || bench.examine(own, &shots))));
+        let second = second.filter(|_| dossier.second.is_none()).map(|second| second.picture.clone());
+        let (dossier, bench, own) = (dossier.clone(), self.bench.clone(), asked.clone());
+        self.judging.push((asked.clone(), std::thread::spawn(move || dossier.examine(&bench, own, second))));
     }
 
     /// Whatever came of a claim, the players are not left waiting.
     fn judged(&mut self) -> impl Iterator<Item = Seen<Uggtect>> {
-        let is_live = self.is_live;
+        let (is_live, dossiers) = (self.is_live, &mut self.dossiers);
         self.judging.extract_if(.., move |(_, job)| !is_live || job.is_finished()).map(|(asked, job)| {
-            job.join().unwrap_or_else(|_| Err(anyhow!("the referee failed at it"))).unwrap_or_else(|error| {
-                tracing::warn!("a claim was not judged: {error:#}");
-                Seen::now(Observation::Unjudged { asked, nearest: Vec::new() })
-            })
+            match job.join().unwrap_or_else(|_| Err(anyhow!("the referee failed at it"))) {
+                Ok(Examined { seen, second }) => {
+                    if dossiers[asked.team].of == (asked.turn, asked.picture) {
+                        dossiers[asked.team].second = second;
+                    }
+                    seen
+                }
+                Err(error) => {
+                    tracing::warn!("a claim was not judged: {error:#}");
+                    Seen::now(Observation::Unjudged { asked, nearest: Vec::new() })
+                }
+            }
         })
     }
 

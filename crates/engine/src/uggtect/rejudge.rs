@@ -1,5 +1,7 @@
 //! Judges a logged game's monuments again: each claim at its moment or, where nobody claimed, all that the video shows.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use tableref_referee::uggtect::game::{Action, Call, Event, Outcome, Setup, TeamAction, Uggtect};
 use tableref_referee::{Entry, Game};
@@ -9,7 +11,7 @@ use super::new_game;
 use crate::files;
 use crate::presentation::Presented;
 use crate::rejudge::{Comparison, Difference, Press, Rerun, fact};
-use crate::session::{Pairing, Session};
+use crate::session::{Footage, Pairing, SecondFrame, Session};
 use crate::words::Worded;
 use crate::words::uggtect::terminal as words;
 
@@ -30,15 +32,17 @@ fn camera_at(logged: &Uggtect, number: usize) -> Result<Option<Camera>> {
     Ok(file.map(|text| files::parse_camera("a camera in the log", text)).transpose()?)
 }
 
-/// The team holds that card, claims it, and has it judged on the frame of that moment.
-fn claim_again(logged: &Uggtect, call: &Call) -> Result<Press<Uggtect>> {
+/// The team holds that card, claims it, and has it judged on the frames of that moment.
+fn claim_again(logged: &Uggtect, call: &Call, second: &Footage) -> Result<Press<Uggtect>> {
     let (team, card, calibration) = (call.team, call.face.clone(), camera_at(logged, call.number)?);
     let time = (moment(logged, call) - Uggtect::LIVE_LOOK_PERIOD).max(0.0);
     let site = call.finding.as_ref().and_then(|finding| finding.near).map(|at| Event::Seat { team, at });
+    let (seen, second) = (moment(logged, call), second.clone());
     Ok((
         time,
         Box::new(move |referee| {
             referee.calibration = calibration;
+            referee.second = second.picture_at(seen).ok().map(|it| SecondFrame { time: seen, picture: Arc::new(it) });
             let events = site.into_iter().chain([Event::Dealt { team, card }, Event::Claimed { team }]);
             events.for_each(|event| referee.session.recall(time, event));
             let turn = referee.session.game().book().teams[team].turn;
@@ -63,7 +67,12 @@ pub fn compare(session: &Session<Uggtect>) -> Result<Comparison> {
         let calibration = camera_at(logged, 0)?;
         presses.push((0.0, Box::new(move |referee| referee.calibration = calibration)));
     } else {
-        presses.extend(judged.iter().map(|call| claim_again(logged, call)).collect::<Result<Vec<_>>>()?);
+        presses.extend(
+            judged
+                .iter()
+                .map(|call| claim_again(logged, call, &session.journal.second_footage))
+                .collect::<Result<Vec<_>>>()?,
+        );
     }
     let rerun = Rerun::of(
         new_game(Setup { vote_first: false, ..logged.setup().clone() }, logged.equipment().clone())?,

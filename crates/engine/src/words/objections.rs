@@ -20,6 +20,7 @@ pub enum Objection {
     Secret,
     NoPicture,
     NoSuchCamera,
+    SameCamera,
     PhoneNotChosen,
     OtherPhone,
     TooDark,
@@ -69,12 +70,19 @@ impl Worded for Objection {
                 "That is no camera. A stream's address starts with http:// or rtsp://.",
                 "Das ist keine Kamera. Die Adresse eines Videos beginnt mit http:// oder rtsp://."
             ),
+            Self::SameCamera => text!(
+                "That is the main camera already. Choose another.",
+                "Das ist schon die Hauptkamera. Wähl eine andere."
+            ),
             Self::PhoneNotChosen => text!(
                 "Another camera is in use. Choose the phone on the referee's Camera screen.",
                 "Eine andere Kamera ist in Gebrauch. Wähl das Handy beim Schiri unter Kamera."
             ),
             Self::OtherPhone => {
-                text!("Another phone is the camera just now.", "Gerade ist ein anderes Handy die Kamera.")
+                text!(
+                    "Another phone is the camera. To use both, add a second camera on the referee's Camera screen.",
+                    "Ein anderes Handy ist die Kamera. Für beide füg beim Schiri unter Kamera eine zweite Kamera hinzu."
+                )
             }
             Self::TooDark => text!("It is too dark. Switch on more light.", "Es ist zu dunkel. Macht mehr Licht."),
             Self::NotFilmed => text!("No video was recorded at this moment.", "Von diesem Moment gibt es kein Video."),

@@ -6,17 +6,27 @@ import { field, refusedBeside, select } from "./forms.js";
 import { icon } from "./icons.js";
 import { BROWSER, cameraCodeDialog } from "./phones.js";
 import { badge } from "./players.js";
-import { bind, state, watch } from "./state.js";
+import { bind, cameraOf, state, watch } from "./state.js";
 import { liveView } from "./view.js";
 import { t } from "./words.js";
 
 /** @typedef {[number, number]} Spot Shares of the picture's width and height. */
 
-const STREAM = "stream";
+/** @typedef {import("./state.js").Role} Role */
 
-function streamDialog() {
+const STREAM = "stream";
+const NO_CAMERA = "";
+
+/**
+ * @param {Role} role
+ * @param {{source?: string, mirrored?: boolean}} change
+ */
+export const changeCamera = (role, change) => post(role === "main" ? "api/camera" : "api/camera/second", change);
+
+/** @param {Role} role */
+function streamDialog(role) {
   const box = h("input", { type: "url", placeholder: "http://192.168.1.23:8080/video" });
-  const use = () => post("api/camera", { source: box.value.trim() }).then(() => shown.close());
+  const use = () => changeCamera(role, { source: box.value.trim() }).then(() => shown.close());
   const shown = dialog(
     t("A phone as the camera"),
     h("p", {}, t("Start a webcam app on a phone on the same Wi-Fi, and type the video address that it shows.")),
@@ -32,36 +42,38 @@ function streamDialog() {
 /**
  * Only the referee's own screen may choose.
  * @param {AbortSignal} signal
+ * @param {Role} [role]
  */
-export function cameraChooser(signal) {
+export function cameraChooser(signal, role = "main") {
   const element = h("div", { class: "stack" });
   const list = async () => {
     /** @type {string[]} */
     const names = await get("api/cameras");
-    const { source } = state.camera;
+    const source = cameraOf(role)?.source ?? NO_CAMERA;
+    const free = names.filter((name) => role === "main" || name !== state.camera.source);
     /** @type {[string, string][]} */
-    const options = [...new Set([source, ...names, BROWSER])].map((name) => [
-      name,
-      name === BROWSER ? t("A phone, by its browser") : name,
-    ]);
+    const options = [...new Set([source, ...free, BROWSER])]
+      .filter(Boolean)
+      .map((name) => [name, name === BROWSER ? t("A phone, by its browser") : name]);
+    if (role === "second") options.unshift([NO_CAMERA, t("None")]);
     options.push([STREAM, t("A phone's webcam app…")]);
     /** @param {string} chosen */
     const choose = async (chosen) => {
-      if (chosen === STREAM) return list().then(streamDialog);
-      await post("api/camera", { source: chosen });
-      if (chosen === BROWSER) await cameraCodeDialog();
+      if (chosen === STREAM) return list().then(() => streamDialog(role));
+      await changeCamera(role, { source: chosen });
+      if (chosen === BROWSER) await cameraCodeDialog(role);
     };
-    const isAwaited = source === BROWSER && state.camera.trouble !== null;
+    const isAwaited = source === BROWSER && cameraOf(role)?.trouble !== null;
     fill(
       element,
-      field(t("Camera"), select(options, source, choose)),
-      isAwaited && button(t("Show the code"), cameraCodeDialog, { icon: "phone" }),
+      field(role === "main" ? t("Camera") : t("Second camera"), select(options, source, choose)),
+      isAwaited && button(t("Show the code"), () => cameraCodeDialog(role), { icon: "phone" }),
     );
   };
   if (state.viewer.kind === "table") {
     watch(
       signal,
-      ({ camera }) => [camera.source, camera.trouble],
+      ({ camera }) => [camera.source, cameraOf(role)?.source, cameraOf(role)?.trouble],
       () => attempt(list),
     );
   }

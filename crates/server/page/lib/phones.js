@@ -3,7 +3,7 @@
 import { get, post } from "./api.js";
 import { button, dialog, fill, h, svg } from "./dom.js";
 import { field, select } from "./forms.js";
-import { watch } from "./state.js";
+import { cameraOf, watch } from "./state.js";
 import { t } from "./words.js";
 
 /** @typedef {{link: string, code: string[]}} Link */
@@ -80,10 +80,13 @@ export function phonesDialog(team) {
     : codeDialog(t("For the ugg-tect's phone only"), (links) => links.teams[team]);
 }
 
-/** It closes by itself once the picture has come. */
-export async function cameraCodeDialog() {
+/**
+ * It closes by itself once the picture has come.
+ * @param {import("./state.js").Role} role
+ */
+export async function cameraCodeDialog(role) {
   // A tab in the background stops filming, and a window of its own does not.
-  const here = button(t("Or use this computer's browser"), () => open("film", "film", "width=480,height=480"), {
+  const here = button(t("Or use this computer's browser"), () => open("film", `film-${role}`, "width=480,height=480"), {
     icon: "camera",
   });
   const box = await codeDialog(
@@ -95,7 +98,7 @@ export async function cameraCodeDialog() {
   box.addEventListener("close", () => closed.abort());
   watch(
     closed.signal,
-    ({ camera }) => camera.source === BROWSER && camera.size !== null,
+    () => cameraOf(role)?.source === BROWSER && cameraOf(role)?.size !== null,
     (hasCome) => hasCome && box.close(),
   );
 }

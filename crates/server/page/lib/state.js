@@ -50,6 +50,7 @@ import { language } from "./words.js";
  * @property {boolean} running
  * @property {"paused" | "camera" | null} hold
  * @property {boolean} filmed
+ * @property {boolean} filmed_twice By a second camera too.
  * @property {string | null} trouble
  * @property {Step | null} undo
  * @property {Step | null} redo
@@ -61,13 +62,20 @@ import { language } from "./words.js";
  * @typedef {object} State
  * @property {{kind: "table" | "phone"} | {kind: "team", team: number, member: number}} viewer
  * @property {Camera} camera
+ * @property {Camera | null} second_camera
  * @property {Game | null} game
  * @property {number} time
  * @property {boolean} [offline]
  */
 
+/** @typedef {"main" | "second"} Role Which of the table's cameras. */
+
 /** @type {State} */
 export let state;
+
+/** @param {Role} role */
+export const cameraOf = (role) => (role === "main" ? state.camera : state.second_camera);
+
 let receivedAt = 0;
 const changes = new EventTarget();
 

@@ -2,7 +2,7 @@
 
 import { fill, h } from "./dom.js";
 import { icon } from "./icons.js";
-import { bind, state } from "./state.js";
+import { bind, cameraOf, state } from "./state.js";
 import { t } from "./words.js";
 
 /** The next frame is asked for only after this rest, so a slow phone is never flooded. */
@@ -24,22 +24,24 @@ export function loadPicture(address, alt) {
 /**
  * The live view, which runs until `signal` aborts. Anything appended to it lies over the picture.
  * @param {AbortSignal} signal
+ * @param {import("./state.js").Role} [role]
  */
-export function liveView(signal) {
+export function liveView(signal, role = "main") {
   const frame = h("div", { class: "view-frame" });
   const status = bind(
     h("div", { class: "view-status" }),
     signal,
-    ({ camera }) => (camera.size ? null : (camera.trouble ?? t("Starting the camera…"))),
+    () => (cameraOf(role)?.size ? null : (cameraOf(role)?.trouble ?? t("Starting the camera…"))),
     (text) => text && [icon("camera"), h("p", {}, text)],
   );
   const view = h("div", { class: "view" }, frame, status);
+  const alt = role === "main" ? t("What the referee sees") : t("What the second camera sees");
   (async () => {
     while (!signal.aborted) {
-      const { size } = state.camera;
+      const size = cameraOf(role)?.size;
       if (size && !state.offline && !document.hidden) {
         view.style.setProperty("--aspect", String(size[0] / size[1]));
-        fill(frame, await loadPicture(`api/view?${Date.now()}`, t("What the referee sees")));
+        fill(frame, await loadPicture(`api/view?camera=${role}&${Date.now()}`, alt));
       }
       await new Promise((resolve) => setTimeout(resolve, REST_MILLISECONDS));
     }

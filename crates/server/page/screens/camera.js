@@ -2,10 +2,11 @@
 
 import { GAMES } from "../games.js";
 import { post } from "../lib/api.js";
-import { advisedView, cameraChooser, placing } from "../lib/camera.js";
+import { advisedView, cameraChooser, changeCamera, placing } from "../lib/camera.js";
 import { button, fill, h } from "../lib/dom.js";
 import { toggle } from "../lib/forms.js";
 import { icon } from "../lib/icons.js";
+import { secondCameraSetUp } from "../lib/second-camera.js";
 import { bind, state } from "../lib/state.js";
 import { t } from "../lib/words.js";
 
@@ -29,19 +30,25 @@ export function show(root, signal) {
     ),
   );
   const camera = h("section", { class: "stack" }, advisedView(signal), cameraChooser(signal), mirror);
+  const second = h(
+    "section",
+    { class: "panel stack" },
+    h("h2", {}, t("See from two sides")),
+    secondCameraSetUp(signal),
+  );
   fill(
     root,
     h(
       "div",
       { class: "page" },
-      h("div", { class: "columns" }, camera, calibration(signal)),
+      h("div", { class: "columns" }, camera, h("div", { class: "stack" }, calibration(signal), second)),
       h("div", { class: "columns" }, drawings),
     ),
   );
 }
 
 /** @param {boolean} mirrored */
-const setMirrored = (mirrored) => post("api/camera", { mirrored });
+const setMirrored = (mirrored) => changeCamera("main", { mirrored });
 
 /** @param {AbortSignal} signal */
 function calibration(signal) {

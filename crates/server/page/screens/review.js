@@ -6,6 +6,7 @@ import { get, post } from "../lib/api.js";
 import { callRow, pictureAddress } from "../lib/calls.js";
 import { confirmFirst, finishAt } from "../lib/confirm.js";
 import { button, fill, h } from "../lib/dom.js";
+import { toggle } from "../lib/forms.js";
 import { icon } from "../lib/icons.js";
 import { animal, badge, listed, minutes } from "../lib/players.js";
 import { state } from "../lib/state.js";
@@ -75,10 +76,11 @@ function projector(address, signal) {
   /**
    * @param {Reviewed} game
    * @param {number} time
+   * @param {import("../lib/state.js").Role} role
    */
-  const show = async (game, time) => {
+  const show = async (game, time, role) => {
     const kept = game.calls.findLast((call) => call.time <= time + 0.1)?.picture;
-    wanted = game.filmed ? `${address}/frame?time=${time}` : kept ? pictureAddress(game.id, kept) : "";
+    wanted = game.filmed ? `${address}/frame?time=${time}&camera=${role}` : kept ? pictureAddress(game.id, kept) : "";
     if (isLoading) return;
     isLoading = true;
     // Only the newest wish is fetched, so dragging the slider queues nothing.
@@ -115,6 +117,8 @@ async function showGame(root, signal, address) {
   /** @type {Reviewed} */
   let game = await get(address);
   let time = 0;
+  /** @type {import("../lib/state.js").Role} */
+  let role = "main";
   const [scores, marks, clock] = [h("div"), h("div", { class: "marks" }), h("b")];
   const [calls, screen] = [h("ol", { class: "calls" }), projector(address, signal)];
   const range = { type: "range", min: 0, max: game.seconds, step: 0.1, "aria-label": t("Time") };
@@ -127,7 +131,7 @@ async function showGame(root, signal, address) {
     slider.value = String(time);
     fill(clock, t("{now} of {whole}", { now: minutes(time), whole: minutes(game.seconds) }));
     for (const [index, call] of game.calls.entries()) calls.children[index].ariaCurrent = String(call.time === time);
-    screen.show(game, time);
+    screen.show(game, time, role);
   };
   /** @param {object} action */
   const amend = async (action) => {
@@ -157,12 +161,17 @@ async function showGame(root, signal, address) {
       amend({ ...call, time: at }),
     );
   };
+  const changeSides = (/** @type {boolean} */ isSecond) => {
+    role = isSecond ? "second" : "main";
+    jump(time);
+  };
   const controls = h(
     "div",
     { class: "row" },
     button("", () => jump(times().findLast((at) => at < time)), { icon: "back", "aria-label": t("Previous call") }),
     button("", () => jump(times().find((at) => at > time)), { icon: "next", "aria-label": t("Next call") }),
     clock,
+    game.filmed_twice && toggle(t("Second camera"), false, changeSides),
     button(t("Add a call here"), addHere, { icon: "plus", class: "push" }),
   );
   const timeline = h("div", { class: "timeline" }, marks, slider);

@@ -10,7 +10,7 @@ use axum::{Extension, Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tableref_engine::Viewer;
-use tableref_engine::live::{Source, webcam_names};
+use tableref_engine::live::{Role, Source, webcam_names};
 use tableref_engine::words::{Language, Objection, Worded};
 use tableref_vision::Stages;
 use tableref_vision::calibration::{Obstacle, Paper, from_sheet, sheet_pdf};
@@ -29,6 +29,7 @@ pub fn routes() -> Router<SharedTable> {
         .route("/api/frame", post(receive))
         .route("/api/cameras", get(|| blocking(|| Ok(Json(webcam_names())))))
         .route("/api/camera", post(change))
+        .route("/api/camera/second", post(change_second))
         .route("/api/camera/sheet", get(sheet))
         .route("/api/camera/calibrate", post(calibrate))
         .route("/api/camera/forget", post(forget))
@@ -38,11 +39,13 @@ pub fn routes() -> Router<SharedTable> {
 struct ViewSize {
     #[serde(default)]
     full: bool,
+    #[serde(default)]
+    camera: Role,
 }
 
 async fn view(State(table): State<SharedTable>, Query(size): Query<ViewSize>) -> Answer<Response> {
     let width = if size.full { usize::MAX } else { VIEW_WIDTH };
-    blocking(move || Ok(jpeg(table.picture()?.no_wider_than(width)?.encode("jpg")?))).await
+    blocking(move || Ok(jpeg(table.picture_of(size.camera)?.no_wider_than(width)?.encode("jpg")?))).await
 }
 
 #[derive(Deserialize)]
@@ -87,6 +90,29 @@ async fn change(
         }
         change.mirrored.map_or(Ok(()), |mirrored| table.set_mirrored(mirrored))?;
         table.remember_source();
+        table.wake_pages();
+        Ok(())
+    })
+    .await
+}
+
+/// With an empty name for its source, there is no second camera.
+async fn change_second(
+    State(table): State<SharedTable>,
+    Extension(viewer): Extension<Viewer>,
+    Json(change): Json<Change>,
+) -> Answer<()> {
+    if change.source.is_some() && viewer != Viewer::Table {
+        return Err(Objection::OnlyAtTheTable.into());
+    }
+    blocking(move || {
+        if let Some(name) = change.source {
+            let source = (!name.is_empty()).then(|| Source::camera(&name).ok_or(Objection::NoSuchCamera));
+            table.choose_second_source(source.transpose()?)?;
+        }
+        if let Some(mirrored) = change.mirrored {
+            table.set_second_mirrored(mirrored);
+        }
         table.wake_pages();
         Ok(())
     })

@@ -7,7 +7,7 @@ use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use serde::Deserialize;
 use serde_json::Value;
-use tableref_engine::live::{Archive, Summary, Table};
+use tableref_engine::live::{Archive, Role, Summary, Table};
 use tableref_engine::words::{Language, Objection};
 use tableref_engine::{Viewer, is_plain_name};
 
@@ -74,15 +74,20 @@ async fn delete(
 #[derive(Deserialize)]
 struct Moment {
     time: f64,
+    #[serde(default)]
+    camera: Role,
 }
 
 async fn frame(
     State(table): State<SharedTable>,
     Path(id): Path<String>,
-    Query(Moment { time }): Query<Moment>,
+    Query(Moment { time, camera }): Query<Moment>,
 ) -> Answer<Response> {
     heavy(move || {
-        let footage = Archive(&table).inspect(&id, |play| play.journal().footage.clone())?;
+        let footage = Archive(&table).inspect(&id, move |play| match camera {
+            Role::Main => play.journal().footage.clone(),
+            Role::Second => play.journal().second_footage.clone(),
+        })?;
         Ok(jpeg(footage.picture_at(time)?.no_wider_than(FRAME_WIDTH)?.encode("jpg")?))
     })
     .await

@@ -17,6 +17,7 @@ mod paint;
 mod picture;
 mod rivals;
 mod sight;
+mod sites;
 mod slab_side;
 mod stage_pictures;
 mod study;
@@ -31,6 +32,7 @@ use tableref_referee::uggtect::{Part, Tolerance};
 pub use judge::{Judgement, judge, judge_views};
 pub use measure::{Measured, measure_parts};
 pub use monument::{FoundPart, Monument};
+pub use sites::likely_sites;
 pub use teach::{Taught, teach_card};
 pub use watch::{Seen, Sighting, Watcher};
 

@@ -67,6 +67,9 @@ pub struct Finding {
     pub seen: Option<f64>,
     /// Where in that frame the team builds.
     pub near: Option<Spot>,
+    /// Where the monument stands in the second camera's frame, if that was judged too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub second_near: Option<Spot>,
     /// What is wrong.
     pub faults: Vec<Fault>,
     /// The orders that would mend it.

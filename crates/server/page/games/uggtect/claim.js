@@ -7,6 +7,7 @@ import { icon } from "../../lib/icons.js";
 import { phonesDialog } from "../../lib/phones.js";
 import { fileButton } from "../../lib/photos.js";
 import { badge, verdictLine } from "../../lib/players.js";
+import { secondCameraDialog } from "../../lib/second-camera.js";
 import { bind, state } from "../../lib/state.js";
 import { t } from "../../lib/words.js";
 import { cardChoice, cardPicture, findings } from "./cards.js";
@@ -102,6 +103,9 @@ function undecided(team, card, claim) {
     { class: "row centred" },
     fileButton(t("Add a photo"), send, { multiple: true, icon: "camera", class: wantsPhoto ? "primary" : "" }),
     state.viewer.kind === "table" && button(t("From a phone"), () => phonesDialog(), { icon: "phone" }),
+    state.viewer.kind === "table" &&
+      state.camera.size &&
+      button(t("Second camera"), secondCameraDialog, { icon: "camera" }),
     state.camera.size && button(t("Look again"), () => turn.act("look-again"), { icon: "eye" }),
   );
   const vote = playersDecide(team);

@@ -7,6 +7,7 @@ import { button, fill, h } from "../../lib/dom.js";
 import { icon } from "../../lib/icons.js";
 import { phonesDialog } from "../../lib/phones.js";
 import { minutes } from "../../lib/players.js";
+import { secondView } from "../../lib/second-camera.js";
 import { bind, everyMoment, gameTime, state, switchOn } from "../../lib/state.js";
 import { t } from "../../lib/words.js";
 import { peekButton } from "./cards.js";
@@ -101,7 +102,7 @@ function view(signal) {
     (spots) => spots.map((spot, team) => spot && layer.tag(team, spot, [spot[0], spot[1] - 0.22])),
   );
   const element = advisedView(signal, ({ game }) => (game?.begun ? null : play().advice));
-  element.append(layer.element);
+  element.append(secondView(signal), layer.element);
   return element;
 }
 
