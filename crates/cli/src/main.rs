@@ -24,6 +24,10 @@ use tracing_subscriber::prelude::*;
 
 use self::timings::Timings;
 
+/// The system's allocator hands large blocks back at once, and each picture then pays for fresh pages.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     tableref_vision::source::silence_decoders();
     let arguments = commands::Arguments::parse();

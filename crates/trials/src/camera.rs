@@ -55,6 +55,33 @@ pub struct Camera {
 }
 
 impl Camera {
+    /// A perfect camera that looks straight down, with the table's origin in the picture's corner.
+    pub fn facing(size: [usize; 2], zoom: f32) -> Self {
+        Self {
+            size,
+            focal: size[0] as f32,
+            target: size.map(|side| side as f32 / 2.0 / zoom),
+            off_centre: [0.0; 2],
+            zoom,
+            elevation: 90.0,
+            azimuth: 0.0,
+            roll: 0.0,
+            distortion: 0.0,
+            blur: [0.3; 2],
+            sharpening: 0.0,
+            noise: 0.0,
+            quality: 100,
+        }
+    }
+
+    /// For a camera that is [`Self::facing`] the table: a photo of a picture of its own size.
+    pub fn reshoot(&self, dice: &mut Dice, light: &Light, colours: &[Rgb]) -> Result<Image> {
+        self.shoot(dice, light, |point| {
+            let [x, y] = [0, 1].map(|axis| ((point[axis] * self.zoom + 0.5) as usize).min(self.size[axis] - 1));
+            colours[y * self.size[0] + x]
+        })
+    }
+
     fn axes(&self) -> Rotation3<f64> {
         let about = |axis: usize, degrees: f32| Rotation3::new(Vector3::ith(axis, f64::from(degrees.to_radians())));
         about(2, self.roll) * about(0, self.elevation - 90.0) * about(2, self.azimuth)

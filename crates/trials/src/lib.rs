@@ -6,5 +6,6 @@ mod light;
 mod paint;
 pub mod training;
 pub mod ubongo;
+pub mod uggtect;
 
 pub use dice::Dice;

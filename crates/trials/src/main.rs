@@ -4,11 +4,15 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use clap::{Args, Parser};
-use tableref_trials::training;
+use clap::{Args, Parser, ValueEnum};
 use tableref_trials::ubongo::{self, Hardship, Task, fit, score};
+use tableref_trials::{training, uggtect};
 use tableref_vision::network::Network;
 use tableref_vision::ubongo::Cue;
+
+/// The system's allocator hands large blocks back at once, and each picture then pays for fresh pages.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Each use has a seed of its own, so that no figure comes from a scene that was learnt from.
 const TRAINING_SEED: u64 = 1;
@@ -38,8 +42,10 @@ enum Command {
         #[command(flatten)]
         homes: Homes,
     },
-    /// Train the network that marks paper, tiles, seams, pictures, hands and boards.
+    /// Train the network that marks a game's things in a picture.
     Train {
+        #[arg(long, default_value = "ubongo")]
+        game: Game,
         /// The weights file to write.
         output: PathBuf,
         #[arg(long, default_value_t = TRAINING_SEED)]
@@ -53,6 +59,12 @@ enum Command {
         #[arg(long, default_value_t = 1.0)]
         pace: f32,
     },
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Game {
+    Ubongo,
+    Uggtect,
 }
 
 #[derive(Args)]
@@ -83,25 +95,33 @@ fn main() -> Result<()> {
             let weights = fit::weights(&score::run(seed, &homes.numbers(), &[Task::Judge], None)?);
             Cue::ALL.iter().zip(&weights).for_each(|(cue, weight)| println!("Self::{cue:?} => {weight:.2},"));
         }
-        Command::Train { output, seed, steps, from, pace } => {
-            let read = |path: PathBuf| {
-                let bytes = std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-                Network::from_bytes(&bytes)
-                    .with_context(|| format!("{} holds no weights of this network", path.display()))
+        Command::Train { game, output, seed, steps, from, pace } => {
+            let blank =
+                if game == Game::Ubongo { Network::default() } else { tableref_vision::uggtect::blank_network() };
+            let network = match from {
+                Some(path) => {
+                    let bytes = std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+                    let other = || format!("{} holds no weights of this network", path.display());
+                    blank.with_weights(&bytes).with_context(other)?
+                }
+                None => training::untrained(blank, seed),
             };
-            let (network, start) = (from.map_or_else(|| Ok(training::untrained(seed)), read)?, Instant::now());
-            training::train(
-                network,
-                seed,
-                steps,
-                pace,
-                |number| ubongo::examples(seed, number),
-                |step, losses, network| {
-                    println!("step {step}, after {:.0?}: loss by class {losses:.4?}", start.elapsed());
-                    std::fs::write(&output, network.to_bytes())
-                        .with_context(|| format!("cannot write {}", output.display()))
-                },
-            )?;
+            let start = Instant::now();
+            let report = |step: usize, losses: &[f32], network: &Network| {
+                println!("step {step}, after {:.0?}: loss by class {losses:.4?}", start.elapsed());
+                std::fs::write(&output, network.to_bytes())
+                    .with_context(|| format!("cannot write {}", output.display()))
+            };
+            match game {
+                Game::Ubongo => {
+                    let draw = |number| ubongo::examples(seed, number);
+                    training::train(network, &ubongo::COURSE, seed, steps, pace, draw, report)?;
+                }
+                Game::Uggtect => {
+                    let draw = |number| uggtect::examples(seed, number);
+                    training::train(network, &uggtect::COURSE, seed, steps, pace, draw, report)?;
+                }
+            }
         }
     }
     Ok(())

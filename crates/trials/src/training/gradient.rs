@@ -1,47 +1,45 @@
 //! The loss on one example, and its gradient by backpropagation.
 
-use tableref_vision::network::{Convolution, Layer, Network, OUTPUTS, Strided, Tensor, add_product, quarter};
-use tableref_vision::ubongo::Class;
+use tableref_vision::network::{Convolution, Layer, Network, Strided, Tensor, add_product, logistic, quarter};
 
 use super::Example;
-
-/// In the order of [`Class`]. Thin and small things count more, since they have few pixels.
-const IMPORTANCE: [f32; Class::COUNT] = [3.5, 1.2, 3.0, 3.5, 0.7, 0.4];
 
 /// What one example teaches.
 pub struct Lesson {
     /// The mean cross-entropy of each class.
-    pub losses: [f32; Class::COUNT],
+    pub losses: Vec<f32>,
+    /// How much of the example is grossly wrong. A blurred edge adds little.
+    pub difficulty: f32,
     /// For each filter, the gradient of its weights and then of its biases.
     pub gradients: Vec<Vec<f32>>,
 }
 
-pub fn of(network: &Network, example: &Example) -> Lesson {
-    let tensors = network.tensors(&example.image, example.empty.as_ref(), |_| true);
-    let (losses, mut error) = loss(&tensors[network.layers.len()], example);
+pub fn of<const N: usize>(network: &Network, input: Tensor, example: &Example<N>, importance: &[f32; N]) -> Lesson {
+    let tensors = network.tensors(input, |_| true);
+    let (losses, difficulty, mut error) = loss(&tensors[network.layers.len()], example, importance);
     let (mut gradients, mut skipped) = (Vec::new(), Vec::<(usize, Tensor)>::new());
     for (index, layer) in network.layers.iter().enumerate().rev() {
         let (input, output) = (&tensors[index], &tensors[index + 1]);
         if let Some((_, more)) = skipped.pop_if(|(tensor, _)| *tensor == index + 1) {
             error.values.iter_mut().zip(more.values).for_each(|(error, more)| *error += more);
         }
-        let mut before = Tensor::new(input.size, input.channels);
-        match layer {
+        error = match layer {
             Layer::Fold => {
+                let mut before = Tensor::new(input.size, input.channels);
                 for (x, y) in input.pixels() {
                     let part = &error.pixel(x / 2, y / 2)[quarter(x, y) * input.channels..][..input.channels];
                     before.pixel_mut(x, y).copy_from_slice(part);
                 }
+                before
             }
             Layer::Double { skip } => {
+                let mut before = Tensor::new(input.size, input.channels);
                 for (x, y) in error.pixels() {
-                    before
-                        .pixel_mut(x / 2, y / 2)
-                        .iter_mut()
-                        .zip(error.pixel(x, y))
-                        .for_each(|(sum, part)| *sum += part);
+                    let sums = before.pixel_mut(x / 2, y / 2);
+                    sums.iter_mut().zip(error.pixel(x, y)).for_each(|(sum, part)| *sum += part);
                 }
                 skipped.push((*skip, error));
+                before
             }
             Layer::Convolve(filter) => {
                 if filter.is_rectified {
@@ -49,35 +47,40 @@ pub fn of(network: &Network, example: &Example) -> Lesson {
                     pairs.for_each(|(error, output)| *error = if *output > 0.0 { *error } else { 0.0 });
                 }
                 gradients.push(filter_gradient(filter, input, &error));
-                if index > 0 {
-                    before = transposed(filter, input.channels).apply(&error);
-                }
+                if index > 0 { transposed(filter, input.channels).apply(&error) } else { error }
             }
-        }
-        error = before;
+        };
     }
     gradients.reverse();
-    Lesson { losses, gradients }
+    Lesson { losses, difficulty, gradients }
 }
 
-fn loss(odds: &Tensor, example: &Example) -> ([f32; Class::COUNT], Tensor) {
+fn loss<const N: usize>(odds: &Tensor, example: &Example<N>, importance: &[f32; N]) -> (Vec<f32>, f32, Tensor) {
     /// One pixel in so many is enough for the figure that is reported.
-    const REPORTED: usize = 13;
+    const REPORTED: usize = 53;
     let (side, count) = (example.image.width(), example.truth.len() as f32);
-    let (mut losses, mut error) = ([0.0; Class::COUNT], Tensor::new(odds.size, odds.channels));
-    for (at, truth) in example.truth.iter().enumerate() {
-        let (x, y) = (at % side, at / side);
-        let first = quarter(x, y) * OUTPUTS;
-        let (odds, error) = (&odds.pixel(x / 2, y / 2)[first..], &mut error.pixel_mut(x / 2, y / 2)[first..]);
-        for class in 0..Class::COUNT {
-            let (odds, truth) = (odds[class].clamp(-16.0, 16.0), f32::from(truth[class]) / 255.0);
-            error[class] = IMPORTANCE[class] * (1.0 / (1.0 + (-odds).exp()) - truth) / count;
-            if at % REPORTED == 0 {
-                losses[class] += (odds.exp().ln_1p() - odds * truth) * REPORTED as f32 / count;
-            }
+    let room = odds.channels / 4;
+    let (mut truths, mut losses) = (Tensor::new(odds.size, odds.channels), vec![0.0; N]);
+    for ((x, y), truth) in (0..side).flat_map(|y| (0..side).map(move |x| (x, y))).zip(&example.truth) {
+        let truth = truth.map(|level| f32::from(level) / 255.0);
+        truths.pixel_mut(x / 2, y / 2)[quarter(x, y) * room..][..N].copy_from_slice(&truth);
+        for class in (0..N).take_while(|_| (y * side + x) % REPORTED == 0) {
+            let odds = odds.pixel(x / 2, y / 2)[quarter(x, y) * room + class].clamp(-16.0, 16.0);
+            losses[class] += (odds.exp().ln_1p() - odds * truth[class]) * REPORTED as f32 / count;
         }
     }
-    (losses, error)
+    let weight = |channel: usize| importance.get(channel % room).map_or(0.0, |importance| importance / count);
+    let weights: Vec<f32> = (0..odds.channels).map(weight).collect();
+    let (mut error, mut difficulties) = (truths, vec![0.0; odds.channels]);
+    for (x, y) in odds.pixels() {
+        let channels = error.pixel_mut(x, y).iter_mut().zip(odds.pixel(x, y)).zip(&weights).zip(&mut difficulties);
+        for (((value, odds), weight), difficulty) in channels {
+            let miss = logistic(odds.clamp(-16.0, 16.0)) - *value;
+            *value = weight * miss;
+            *difficulty += *value * miss * miss * miss;
+        }
+    }
+    (losses, difficulties.iter().sum(), error)
 }
 
 fn filter_gradient(filter: &Convolution, input: &Tensor, error: &Tensor) -> Vec<f32> {
@@ -88,7 +91,7 @@ fn filter_gradient(filter: &Convolution, input: &Tensor, error: &Tensor) -> Vec<
     for first in error.span().step_by(RUN) {
         let errors = &error.values[error.at(first..error.span().end.min(first + RUN))];
         for (values, sums) in filter.rows(input, first).zip(weights.chunks_mut(filter.weights.len() / filter.side)) {
-            add_product(sums, Strided { values, row_step: 1, column_step: input.channels }, errors, error.channels);
+            add_product(sums, &[Strided { values, row_step: 1, column_step: input.channels }], errors, error.channels);
         }
         for pixel in errors.chunks_exact(error.channels) {
             biases.iter_mut().zip(pixel).for_each(|(sum, error)| *sum += error);
@@ -114,10 +117,14 @@ mod tests {
 
     use super::*;
     use crate::dice::Dice;
+    use tableref_vision::network::{OUTPUTS, input};
+
+    const IMPORTANCE: [f32; 6] = [3.5, 1.2, 3.0, 3.5, 0.7, 0.4];
 
     #[test]
     fn the_gradient_says_how_the_loss_changes() {
-        let (network, mut dice, mut image) = (crate::training::untrained(1), Dice::new(1, 0), Image::new(32, 32));
+        let (network, mut dice, mut image) =
+            (crate::training::untrained(Network::default(), 1), Dice::new(1, 0), Image::new(32, 32));
         image.pixels_mut().as_flattened_mut().fill_with(|| dice.among(0..=255));
         let example = Example {
             image,
@@ -133,7 +140,9 @@ mod tests {
             };
             example.truth.iter().enumerate().map(of_pixel).sum::<f64>() / 1024.0
         };
-        for (index, gradient) in of(&network, &example).gradients.iter().enumerate() {
+        for (index, gradient) in
+            of(&network, input(&example.image, None), &example, &IMPORTANCE).gradients.iter().enumerate()
+        {
             let length = gradient.iter().map(|value| value * value).sum::<f32>().sqrt();
             let [down, up] = [-0.002, 0.002].map(|step| {
                 let mut nudged = network.clone();

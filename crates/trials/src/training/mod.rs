@@ -2,50 +2,80 @@
 
 mod gradient;
 mod optimiser;
+mod pool;
 
 use anyhow::Result;
 use rayon::prelude::*;
 use tableref_vision::Image;
-use tableref_vision::network::Network;
-use tableref_vision::ubongo::Class;
+use tableref_vision::network::{Network, Tensor};
 
 use self::optimiser::Optimiser;
+use self::pool::Pool;
 use crate::dice::Dice;
 
 /// Pixels along a training patch.
 const PATCH: usize = 128;
 /// Patches for each step.
 const BATCH: usize = 6;
-/// Examples that are kept, and steps between two scenes. Drawing an example costs more than learning from it, so
-/// each is used about four times, cut, turned and tinted anew.
-const POOL: usize = 6000;
-const STEPS_PER_SCENE: usize = 3;
 /// Scenes that are drawn at a time, and before the first step.
 const SCENES_AT_ONCE: usize = 16;
 const FIRST_SCENES: usize = 160;
 /// Steps between reports.
 const REPORT_PERIOD: usize = 500;
 
-/// A square picture, and for each pixel the share of each class out of 255.
+/// What one network is taught, which gives `N` numbers for each pixel.
+pub struct Course<const N: usize> {
+    /// What the network makes of an example first.
+    pub input: fn(&Example<N>) -> Tensor,
+    /// How much each counts in the loss.
+    pub importance: [f32; N],
+    /// The share of patches that are turned. The rest are at most mirrored.
+    pub turning: f32,
+    /// A pixel's truth in a flipped patch.
+    pub flipped: fn([u8; N], Flip) -> [u8; N],
+    /// Examples that are kept. Each is used several times, cut, turned and tinted anew.
+    pub pool: usize,
+    /// Steps between two new scenes.
+    pub steps_per_scene: usize,
+}
+
+/// What is done to a patch, in this order.
+#[derive(Clone, Copy)]
+pub struct Flip {
+    /// Left and right are exchanged.
+    pub is_mirrored: bool,
+    /// Top and bottom are.
+    pub is_upturned: bool,
+    /// Rows and columns are.
+    pub is_transposed: bool,
+}
+
+/// A square picture, and for each pixel what the network should say, out of 255.
 #[derive(Clone)]
-pub struct Example {
+pub struct Example<const N: usize> {
     /// What the network is shown.
     pub image: Image,
     /// The same view with no tiles on the board, if it is shown that too.
     pub empty: Option<Image>,
     /// Row after row.
-    pub truth: Vec<[u8; Class::COUNT]>,
+    pub truth: Vec<[u8; N]>,
 }
 
-impl Example {
+impl<const N: usize> Example<N> {
     /// A random part, turned or mirrored, in slightly other light.
-    fn patch(&self, dice: &mut Dice) -> Self {
+    fn patch(&self, dice: &mut Dice, course: &Course<N>) -> Self {
         let side = self.image.width();
         let [left, top] = [0; 2].map(|_| dice.among(0..=side - PATCH));
-        let [transposed, mirrored, upturned] = [0; 3].map(|_| dice.chance(0.5));
+        let turning = if dice.chance(course.turning) { 0.5 } else { 0.0 };
+        let flip = Flip {
+            is_mirrored: dice.chance(0.5),
+            is_upturned: dice.chance(turning),
+            is_transposed: dice.chance(turning),
+        };
         let source = |at: usize| {
-            let (x, y) = if transposed { (at / PATCH, at % PATCH) } else { (at % PATCH, at / PATCH) };
-            (top + if upturned { PATCH - 1 - y } else { y }) * side + left + if mirrored { PATCH - 1 - x } else { x }
+            let (x, y) = if flip.is_transposed { (at / PATCH, at % PATCH) } else { (at % PATCH, at / PATCH) };
+            let flipped = |at: usize, is_flipped: bool| if is_flipped { PATCH - 1 - at } else { at };
+            (top + flipped(y, flip.is_upturned)) * side + left + flipped(x, flip.is_mirrored)
         };
         let (gamma, gain) = (dice.scale(0.8..1.3), dice.scale(0.88..1.1));
         let curves: [[u8; 256]; 3] = [0; 3].map(|_| {
@@ -59,14 +89,14 @@ impl Example {
             }
             image
         };
-        let truth = (0..PATCH * PATCH).map(|at| self.truth[source(at)]).collect();
+        let truth = (0..PATCH * PATCH).map(|at| (course.flipped)(self.truth[source(at)], flip)).collect();
         Self { image: cut(&self.image), empty: self.empty.as_ref().map(cut), truth }
     }
 }
 
 /// Random weights that keep the signal's size from layer to layer.
-pub fn untrained(seed: u64) -> Network {
-    let (mut network, mut dice) = (Network::default(), Dice::new(seed, u64::MAX));
+pub fn untrained(mut network: Network, seed: u64) -> Network {
+    let mut dice = Dice::new(seed, u64::MAX);
     for filter in network.filters_mut() {
         let inputs = (filter.weights.len() / filter.biases.len()) as f32;
         let reach = (6.0 / inputs).sqrt() * if filter.is_residual { 0.3 } else { 0.8 };
@@ -77,37 +107,38 @@ pub fn untrained(seed: u64) -> Network {
 
 /// Takes `steps` steps, at `pace` times the usual rate, on the examples that `draw` gives for each number. Now and then, `report` gets the step, the
 /// loss of each class since the last time, and the network.
-pub fn train(
+pub fn train<const N: usize>(
     mut network: Network,
+    course: &Course<N>,
     seed: u64,
     steps: usize,
     pace: f32,
-    draw: impl Fn(u64) -> Result<Vec<Example>> + Sync,
-    mut report: impl FnMut(usize, [f32; Class::COUNT], &Network) -> Result<()>,
+    draw: impl Fn(u64) -> Result<Vec<Example<N>>> + Sync,
+    mut report: impl FnMut(usize, &[f32], &Network) -> Result<()>,
 ) -> Result<()> {
     let (mut optimiser, mut dice) = (Optimiser::new(&network), Dice::new(seed, u64::MAX - 1));
-    let (mut pool, mut scenes) = (std::collections::VecDeque::new(), 0);
-    let mut losses = [0.0; Class::COUNT];
+    let (mut pool, mut scenes) = (Pool::new(course.pool), 0);
+    let mut losses = [0.0; N];
     for step in 1..=steps {
-        if scenes < FIRST_SCENES + step / STEPS_PER_SCENE {
+        if scenes < FIRST_SCENES + step / course.steps_per_scene {
             let numbers = scenes..(scenes + SCENES_AT_ONCE).max(FIRST_SCENES);
             scenes = numbers.end;
             let drawn: Result<Vec<_>> = numbers.into_par_iter().map(|number| draw(number as u64)).collect();
             pool.extend(drawn?.into_iter().flatten());
-            pool.drain(..pool.len().saturating_sub(POOL));
         }
-        let picks: Vec<(&Example, Dice)> =
-            (0..BATCH).map(|_| (&pool[dice.among(0..pool.len())], dice.fork())).collect();
-        let lessons: Vec<gradient::Lesson> = picks
-            .into_par_iter()
-            .map(|(example, mut dice)| gradient::of(&network, &example.patch(&mut dice)))
-            .collect();
-        for lesson in &lessons {
-            losses.iter_mut().zip(lesson.losses).for_each(|(sum, loss)| *sum += loss / (BATCH * REPORT_PERIOD) as f32);
+        let picks: Vec<(usize, Dice)> = (0..BATCH).map(|_| (pool.pick(&mut dice), dice.fork())).collect();
+        let learn = |(index, dice): &(usize, Dice)| {
+            let patch = pool.example(*index).patch(&mut dice.clone(), course);
+            gradient::of(&network, (course.input)(&patch), &patch, &course.importance)
+        };
+        let lessons: Vec<gradient::Lesson> = picks.par_iter().map(learn).collect();
+        for ((index, _), lesson) in picks.iter().zip(&lessons) {
+            pool.rate(*index, lesson.difficulty);
+            losses.iter_mut().zip(&lesson.losses).for_each(|(sum, loss)| *sum += loss / (BATCH * REPORT_PERIOD) as f32);
         }
         optimiser.step(&mut network, &lessons, step as f32 / steps as f32, pace);
         if step % REPORT_PERIOD == 0 || step == steps {
-            report(step, std::mem::take(&mut losses), &network)?;
+            report(step, &std::mem::replace(&mut losses, [0.0; N]), &network)?;
         }
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use nalgebra::{Matrix3, Point2, Vector2};
-use tableref_vision::ubongo::{COVER_SCALE, PICTURE_SCALE, SMALL_PICTURE_SCALE};
+use tableref_vision::ubongo::{COVER_SCALE, Class, PICTURE_SCALE, SMALL_PICTURE_SCALE};
 use tableref_vision::{Homography, Image, rectify};
 
 use super::attempt::Attempt;
@@ -12,7 +12,20 @@ use super::scene::Truth;
 use crate::camera::Camera;
 use crate::dice::Dice;
 use crate::paint::{Point, moved};
-use crate::training::Example;
+use crate::training::{self, Course};
+
+type Example = training::Example<{ Class::COUNT }>;
+
+/// How the network that marks boards and tiles is taught. Thin and small things count more, since they have few
+/// pixels. Drawing an example costs more than learning from it.
+pub const COURSE: Course<{ Class::COUNT }> = Course {
+    input: |example| tableref_vision::network::input(&example.image, example.empty.as_ref()),
+    importance: [3.5, 1.2, 3.0, 3.5, 0.7, 0.4],
+    turning: 1.0,
+    flipped: |truth, _| truth,
+    pool: 6000,
+    steps_per_scene: 3,
+};
 
 /// The chance of each hardship, far above that in a trial, so that they come together.
 const HARDSHIP_CHANCE: f32 = 0.08;

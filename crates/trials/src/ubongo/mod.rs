@@ -14,6 +14,6 @@ mod tiles;
 
 pub use attempt::Attempt;
 pub use case::{Answer, Case, Grade, Task};
-pub use examples::examples;
+pub use examples::{COURSE, examples};
 pub use hardship::{Hardship, Hardships};
 pub use home::{Home, Shot};

@@ -20,16 +20,16 @@ const WIDTHS: [usize; 4] = [16, 32, 48, 64];
 /// Added to a level between 0 and 1 before its logarithm, so that noise in dark print stays small.
 const BLACK_LEVEL: f32 = 0.25;
 /// Channels of the input: four pixels' colours, their mean change since an earlier picture, and whether there is one.
-const INPUTS: usize = 4 * 3 + 3 + 1;
+pub const INPUTS: usize = 4 * 3 + 3 + 1;
 
 /// One step. Tensor 0 is the picture, and step `n` makes tensor `n + 1` from tensor `n`.
 #[derive(Clone, Debug)]
 pub enum Layer {
     /// See [`Tensor::folded`].
     Fold,
-    /// See [`Tensor::doubled`]. An earlier tensor is added.
+    /// See [`Tensor::add_doubled`].
     Double {
-        /// The tensor that is added.
+        /// The earlier tensor that is added to.
         skip: usize,
     },
     /// See [`Convolution`].
@@ -70,9 +70,8 @@ impl Convolution {
             if self.is_residual {
                 sums.copy_from_slice(&input.values[run]);
             }
-            for (values, weights) in self.rows(input, first).zip(self.weights.chunks(self.weights.len() / self.side)) {
-                add_product(sums, Strided { values, row_step: input.channels, column_step: 1 }, weights, channels);
-            }
+            let row = |values| Strided { values, row_step: input.channels, column_step: 1 };
+            add_product(sums, &self.rows(input, first).map(row).collect::<Vec<_>>(), &self.weights, channels);
             let floor = if self.is_rectified { 0.0 } else { f32::MIN };
             for pixel in sums.chunks_exact_mut(channels) {
                 for (sum, bias) in pixel.iter_mut().zip(&self.biases) {
@@ -95,6 +94,23 @@ pub struct Network {
 impl Default for Network {
     /// With every weight zero.
     fn default() -> Self {
+        Self::new(WIDTHS, 2, OUTPUTS)
+    }
+}
+
+/// The probability that has these log odds, to within a millionth. Unlike `exp`, it vectorises.
+#[inline]
+pub fn logistic(odds: f32) -> f32 {
+    // A short series gives the sixteenth root of the odds.
+    let power = odds.clamp(-16.0, 16.0) / -16.0;
+    let root = [6.0, 5.0, 4.0, 3.0, 2.0, 1.0].into_iter().fold(1.0, |sum, term: f32| 1.0 + sum * power * term.recip());
+    1.0 / (1.0 + root.powi(16))
+}
+
+impl Network {
+    /// With every weight zero. `widths` are the channels at a half, a quarter, an eighth and a sixteenth of the
+    /// picture's size, `stem` the filters before the first halving, and `outputs` the values for each pixel.
+    pub fn new(widths: [usize; 4], stem: usize, outputs: usize) -> Self {
         let filter = |side: usize, inputs: usize, outputs: usize, is_rectified: bool| {
             let (weights, biases) = (vec![0.0; side * side * inputs * outputs], vec![0.0; outputs]);
             Convolution { side, weights, biases, is_residual: false, is_rectified }
@@ -102,24 +118,28 @@ impl Default for Network {
         let convolve =
             |side, inputs, outputs, is_rectified| Layer::Convolve(filter(side, inputs, outputs, is_rectified));
         let block = |width: usize| Layer::Convolve(Convolution { is_residual: true, ..filter(3, width, width, true) });
-        let mut layers = vec![convolve(3, INPUTS, WIDTHS[0], true), block(WIDTHS[0])];
+        let mut layers = vec![convolve(3, INPUTS, widths[0], true)];
+        layers.extend((1..stem).map(|_| block(widths[0])));
         let mut skips = Vec::new();
-        for pair in WIDTHS.windows(2) {
+        for pair in widths.windows(2) {
             skips.push((layers.len(), pair[0], pair[1]));
             layers.extend([Layer::Fold, convolve(1, 4 * pair[0], pair[1], true), block(pair[1]), block(pair[1])]);
         }
         for (skip, fine, coarse) in skips.into_iter().rev() {
             layers.extend([convolve(1, coarse, fine, false), Layer::Double { skip }, block(fine)]);
         }
-        layers.extend([convolve(1, WIDTHS[0], 2 * WIDTHS[0], true), convolve(1, 2 * WIDTHS[0], 4 * OUTPUTS, false)]);
+        layers.extend([convolve(1, widths[0], 2 * LANES, true), convolve(1, 2 * LANES, 4 * outputs, false)]);
         Self { layers }
     }
-}
 
-impl Network {
     /// From what [`Self::to_bytes`] gave. `None` if that was another network's.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        let mut network = Self::default();
+        Self::default().with_weights(bytes)
+    }
+
+    /// The same, for a network of this one's shape.
+    pub fn with_weights(self, bytes: &[u8]) -> Option<Self> {
+        let mut network = self;
         let mut stored = bytes.as_chunks().0.iter().map(|pair| f16::from_le_bytes(*pair).to_f32());
         for filter in network.filters_mut() {
             for value in filter.weights.iter_mut().chain(&mut filter.biases) {
@@ -148,21 +168,26 @@ impl Network {
     /// For each square of four pixels, [`OUTPUTS`] log odds for each [`quarter`]. `empty` is the same view of the
     /// board with no tiles on it.
     pub fn run(&self, image: &Image, empty: Option<&Image>) -> Tensor {
+        self.run_on(input(image, empty))
+    }
+
+    /// The same for a picture that has been folded into a tensor already.
+    pub fn run_on(&self, input: Tensor) -> Tensor {
         let is_skipped =
             |tensor: usize| self.layers.iter().any(|layer| matches!(layer, Layer::Double { skip } if *skip == tensor));
-        self.tensors(image, empty, is_skipped).pop().expect("the network has layers")
+        self.tensors(input, is_skipped).pop().expect("the network has layers")
     }
 
     /// The same after every tensor on the way there. Those that are not `kept` are left empty, which saves memory.
-    pub fn tensors(&self, image: &Image, empty: Option<&Image>, kept: impl Fn(usize) -> bool) -> Vec<Tensor> {
-        let mut tensors = vec![input(image, empty)];
+    pub fn tensors(&self, input: Tensor, kept: impl Fn(usize) -> bool) -> Vec<Tensor> {
+        let mut tensors = vec![input];
         for (index, layer) in self.layers.iter().enumerate() {
             tensors.push(match layer {
                 Layer::Fold => tensors[index].folded(),
                 Layer::Convolve(filter) => filter.apply(&tensors[index]),
                 Layer::Double { skip } => {
-                    let mut sum = tensors[index].doubled();
-                    sum.values.iter_mut().zip(&tensors[*skip].values).for_each(|(sum, value)| *sum += value);
+                    let mut sum = tensors[*skip].clone();
+                    sum.add_doubled(&tensors[index]);
                     sum
                 }
             });
@@ -175,9 +200,9 @@ impl Network {
 }
 
 /// The picture, folded once. Its edge is repeated up to a multiple of [`STRIDE`].
-fn input(image: &Image, empty: Option<&Image>) -> Tensor {
+pub fn input(image: &Image, empty: Option<&Image>) -> Tensor {
     /// One pixel in so many is enough to measure the light.
-    const LIGHT_STEP: usize = 11;
+    const LIGHT_STEP: usize = 23;
     // On a log scale, more light adds about the same everywhere.
     let scale: [f32; 256] = std::array::from_fn(|level| 2.5 * (level as f32 / 255.0 + BLACK_LEVEL).ln() + 0.9);
     let colour = |image: &Image, at: usize| Vector3::from(image.pixels()[at].map(|level| scale[usize::from(level)]));

@@ -19,50 +19,85 @@ pub struct Strided<'a> {
     pub column_step: usize,
 }
 
-/// Adds `left * right` to `sums`. The last two have rows of `columns` entries, a multiple of [`LANES`].
+/// Adds `left * right` to `sums`, where the parts of `left` stand side by side and are equally wide. The other two
+/// have rows of `columns` entries, a multiple of [`LANES`].
 #[multiversion(targets("x86_64+avx512f+fma", "x86_64+avx2+fma", "aarch64+neon"))]
-pub fn add_product(sums: &mut [f32], left: Strided, right: &[f32], columns: usize) {
+pub fn add_product(sums: &mut [f32], left: &[Strided], right: &[f32], columns: usize) {
     use multiversion::target::target_cfg_f;
     const IS_FUSED: bool = target_cfg_f!(any(target_feature = "fma", target_feature = "neon"));
     // The block fills most of the registers.
-    if target_cfg_f!(target_feature = "avx512f") && columns.is_multiple_of(2 * LANES) {
+    if !target_cfg_f!(target_feature = "avx512f") {
+        add_blocks::<6, LANES, IS_FUSED>(sums, left, right, columns);
+    } else if columns.is_multiple_of(2 * LANES) {
         add_blocks::<8, { 2 * LANES }, IS_FUSED>(sums, left, right, columns);
     } else {
-        add_blocks::<6, LANES, IS_FUSED>(sums, left, right, columns);
+        add_blocks::<12, LANES, IS_FUSED>(sums, left, right, columns);
     }
 }
 
 #[inline(always)]
 fn add_blocks<const ROWS: usize, const COLUMNS: usize, const IS_FUSED: bool>(
     sums: &mut [f32],
-    left: Strided,
+    left: &[Strided],
     right: &[f32],
     columns: usize,
 ) {
-    let (rows, depth) = (sums.len() / columns, right.len() / columns);
-    if rows == 0 || depth == 0 {
-        return;
-    }
     assert!(columns.is_multiple_of(COLUMNS));
-    assert!((rows - 1) * left.row_step + (depth - 1) * left.column_step < left.values.len());
-    for top in (0..rows).step_by(ROWS) {
-        // The last block repeats its last row.
-        let starts: [usize; ROWS] = std::array::from_fn(|row| (top + row).min(rows - 1) * left.row_step);
-        for first in (0..columns).step_by(COLUMNS) {
-            let mut block = [[0.0_f32; COLUMNS]; ROWS];
-            for inner in 0..depth {
-                // SAFETY: `inner < depth` and `first + COLUMNS <= columns`.
-                let factors: [f32; COLUMNS] = unsafe { *right.as_ptr().add(inner * columns + first).cast() };
-                for (sums, start) in block.iter_mut().zip(starts) {
-                    // SAFETY: the assertion above holds the last entry of the last row within the values.
-                    let value = unsafe { *left.values.get_unchecked(start + inner * left.column_step) };
-                    for (sum, factor) in sums.iter_mut().zip(factors) {
-                        *sum = if IS_FUSED { value.mul_add(factor, *sum) } else { value * factor + *sum };
-                    }
-                }
+    let (whole, rest) = sums.split_at_mut(sums.len() / (ROWS * columns) * ROWS * columns);
+    for (index, sums) in whole.chunks_exact_mut(ROWS * columns).enumerate() {
+        add_rows::<ROWS, COLUMNS, IS_FUSED>(sums, index * ROWS, left, right, columns);
+    }
+    for (index, sums) in rest.chunks_exact_mut(columns).enumerate() {
+        add_rows::<1, COLUMNS, IS_FUSED>(sums, whole.len() / columns + index, left, right, columns);
+    }
+}
+
+/// The rows of the product from `top` on.
+#[inline(always)]
+fn add_rows<const ROWS: usize, const COLUMNS: usize, const IS_FUSED: bool>(
+    sums: &mut [f32],
+    top: usize,
+    left: &[Strided],
+    right: &[f32],
+    columns: usize,
+) {
+    let depth = right.len() / columns / left.len();
+    for first in (0..columns).step_by(COLUMNS) {
+        let mut block = [[0.0_f32; COLUMNS]; ROWS];
+        for (index, part) in left.iter().enumerate() {
+            let (values, right) = (&part.values[top * part.row_step..], &right[index * depth * columns + first..]);
+            let part = Strided { values, ..*part };
+            // With a step that the compiler knows, all rows share one register for their addresses.
+            match part.row_step {
+                1 => accumulate::<ROWS, COLUMNS, IS_FUSED>(&mut block, part, 1, right, [depth, columns]),
+                LANES => accumulate::<ROWS, COLUMNS, IS_FUSED>(&mut block, part, LANES, right, [depth, columns]),
+                step => accumulate::<ROWS, COLUMNS, IS_FUSED>(&mut block, part, step, right, [depth, columns]),
             }
-            for (row, block) in (top..rows).zip(block) {
-                sums[row * columns + first..][..COLUMNS].iter_mut().zip(block).for_each(|(sum, part)| *sum += part);
+        }
+        for (row, block) in block.iter().enumerate() {
+            sums[row * columns + first..][..COLUMNS].iter_mut().zip(block).for_each(|(sum, part)| *sum += part);
+        }
+    }
+}
+
+#[inline(always)]
+fn accumulate<const ROWS: usize, const COLUMNS: usize, const IS_FUSED: bool>(
+    block: &mut [[f32; COLUMNS]; ROWS],
+    left: Strided,
+    row_step: usize,
+    right: &[f32],
+    [depth, columns]: [usize; 2],
+) {
+    assert!(depth > 0 && (depth - 1) * columns + COLUMNS <= right.len());
+    assert!((ROWS - 1) * row_step + (depth - 1) * left.column_step < left.values.len());
+    for inner in 0..depth {
+        // SAFETY: the first assertion holds the last run of factors within `right`.
+        let factors: [f32; COLUMNS] = unsafe { *right.as_ptr().add(inner * columns).cast() };
+        for (row, sums) in block.iter_mut().enumerate() {
+            // SAFETY: the second holds the last entry of the last row within the values.
+            let value = unsafe { *left.values.get_unchecked(row * row_step + inner * left.column_step) };
+            for (sum, factor) in sums.iter_mut().zip(factors) {
+                *sum = if IS_FUSED { value.mul_add(factor, *sum) } else { value * factor + *sum };
             }
         }
     }
@@ -74,15 +109,19 @@ mod tests {
 
     #[test]
     fn overlapping_rows_give_the_plain_product() {
-        let (rows, depth, columns) = (13, 5, 2 * LANES);
-        let values: Vec<f32> = (0..2 * rows + depth).map(|at| (at % 7) as f32).collect();
-        let right: Vec<f32> = (0..depth * columns).map(|at| (at % 5) as f32 - 2.0).collect();
-        let mut sums = vec![1.0; rows * columns];
-        add_product(&mut sums, Strided { values: &values, row_step: 2, column_step: 1 }, &right, columns);
-        for (at, sum) in sums.iter().enumerate() {
-            let terms =
-                (0..depth).map(|inner| values[at / columns * 2 + inner] * right[inner * columns + at % columns]);
-            assert_eq!(*sum, 1.0 + terms.sum::<f32>());
+        let (rows, depth) = (13, 5);
+        for (row_step, column_step, columns) in [(2, 1, 2 * LANES), (1, 3, 3 * LANES), (LANES, 1, LANES)] {
+            let values: Vec<f32> = (0..row_step * rows + 4 * depth).map(|at| (at % 7) as f32).collect();
+            let right: Vec<f32> = (0..2 * depth * columns).map(|at| (at % 5) as f32 - 2.0).collect();
+            let parts = [0, 3].map(|first| Strided { values: &values[first..], row_step, column_step });
+            let mut sums = vec![1.0; rows * columns];
+            add_product(&mut sums, &parts, &right, columns);
+            for (at, sum) in sums.iter().enumerate() {
+                let left =
+                    |inner: usize| parts[inner / depth].values[at / columns * row_step + inner % depth * column_step];
+                let terms = (0..2 * depth).map(|inner| left(inner) * right[inner * columns + at % columns]);
+                assert_eq!(*sum, 1.0 + terms.sum::<f32>());
+            }
         }
     }
 }

@@ -53,6 +53,17 @@ impl Tensor {
         &mut self.values[place]
     }
 
+    /// The channels of one row of pixels.
+    pub fn row(&self, y: usize) -> &[f32] {
+        &self.values[self.place(0, y).start..self.place(self.size[0], y).start]
+    }
+
+    /// The same, to change them.
+    pub fn row_mut(&mut self, y: usize) -> &mut [f32] {
+        let row = self.place(0, y).start..self.place(self.size[0], y).start;
+        &mut self.values[row]
+    }
+
     /// Every pixel's x and y.
     pub fn pixels(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
         let [width, height] = self.size;
@@ -69,20 +80,23 @@ impl Tensor {
     /// Half as wide and high, with each square of four pixels as the channels of one.
     pub fn folded(&self) -> Self {
         let mut folded = Self::new(self.size.map(|side| side / 2), 4 * self.channels);
-        for (x, y) in self.pixels() {
-            folded.pixel_mut(x / 2, y / 2)[quarter(x, y) * self.channels..][..self.channels]
-                .copy_from_slice(self.pixel(x, y));
+        for y in 0..self.size[1] {
+            let pairs = self.row(y).chunks_exact(2 * self.channels);
+            for (four, pair) in folded.row_mut(y / 2).chunks_exact_mut(4 * self.channels).zip(pairs) {
+                four[quarter(0, y) * self.channels..][..pair.len()].copy_from_slice(pair);
+            }
         }
         folded
     }
 
-    /// Twice as wide and high, with each pixel repeated.
-    pub fn doubled(&self) -> Self {
-        let mut doubled = Self::new(self.size.map(|side| side * 2), self.channels);
-        for (x, y) in doubled.pixels() {
-            doubled.pixel_mut(x, y).copy_from_slice(self.pixel(x / 2, y / 2));
+    /// Adds each pixel of a tensor half as wide and high to the four that it covers.
+    pub fn add_doubled(&mut self, coarse: &Self) {
+        for y in 0..self.size[1] {
+            let pixels = coarse.row(y / 2).chunks_exact(coarse.channels).flat_map(|pixel| [pixel; 2]);
+            for (sums, pixel) in self.row_mut(y).chunks_exact_mut(coarse.channels).zip(pixels) {
+                sums.iter_mut().zip(pixel).for_each(|(sum, value)| *sum += value);
+            }
         }
-        doubled
     }
 }
 

@@ -1,0 +1,123 @@
+//! Pictures of monuments and of printed cards with each pixel's truth, as the network will be shown them.
+
+use anyhow::Result;
+use nalgebra::{Point2, Vector2};
+use tableref_vision::Image;
+use tableref_vision::uggtect::{CHANNELS, EDGE_CHANNELS, UP_CHANNELS, network_input};
+
+use super::room::{self, Furnishing};
+use super::set::Set;
+use super::tracer::Rendering;
+use super::view::{Angle, View, middle};
+use super::{building, print};
+use crate::camera::Camera;
+use crate::dice::Dice;
+use crate::light::Light;
+use crate::training::{Course, Example, Flip};
+
+/// Pixels along an example.
+const SIDE: usize = 168;
+/// The shares of the scenes that are printed cards, and that are toy blocks.
+const PRINTS: f32 = 0.4;
+const BLOCKS: f32 = 0.17;
+
+/// How the network that marks parts is taught. Thin and faint things count more.
+pub const COURSE: Course<CHANNELS> = Course {
+    input: |example| network_input(&example.image),
+    importance: [1.6, 1.6, 2.5, 1.2, 1.0, 1.0, 1.0, 0.8, 0.5, 16.0, 16.0, 0.6, 0.6],
+    turning: 0.2,
+    flipped,
+    pool: 1500,
+    steps_per_scene: 1,
+};
+
+/// Edges and the way up turn with the picture.
+fn flipped(mut truth: [u8; CHANNELS], flip: Flip) -> [u8; CHANNELS] {
+    let mut negate = |channel: usize, is_negated: bool| truth[channel] ^= 255 * u8::from(is_negated);
+    negate(EDGE_CHANNELS, flip.is_transposed);
+    negate(EDGE_CHANNELS + 1, flip.is_mirrored != flip.is_upturned);
+    negate(UP_CHANNELS, flip.is_mirrored);
+    negate(UP_CHANNELS + 1, flip.is_upturned);
+    if flip.is_transposed {
+        truth.swap(UP_CHANNELS, UP_CHANNELS + 1);
+    }
+    truth
+}
+
+/// One monument, on a table or on a card.
+pub fn examples(seed: u64, number: u64) -> Result<Vec<Example<CHANNELS>>> {
+    let dice = &mut Dice::new(seed, number);
+    let is_print = dice.chance(PRINTS);
+    let set =
+        if !is_print && dice.chance(BLOCKS / (1.0 - PRINTS)) { Set::of_blocks(dice) } else { Set::of_the_box(dice) };
+    let monument = building::monument(dice, &set.parts);
+    // Most are as large as the fit sees them, and some as small as the search for a monument does.
+    let part_pixels = if dice.chance(0.2) { dice.scale(6.0..15.0) } else { dice.scale(15.0..27.0) };
+    let rendering = if is_print {
+        let (card, centre) = print::render(dice, &set, &monument, ((part_pixels * 10.5) as usize).max(SIDE));
+        let reach = card.size.map(|side| (side - SIDE) as f32 * 0.3);
+        cut(&card, centre + Vector2::new(dice.around(reach[0]), dice.around(reach[1])))
+    } else {
+        let angle = Angle {
+            elevation: if dice.chance(0.8) { dice.within(22.0..62.0) } else { dice.within(3.0..85.0) },
+            azimuth: dice.around(180.0),
+            roll: dice.around(7.0),
+            distance: dice.scale(260.0..1100.0),
+        };
+        let zoom = part_pixels / set.thickness;
+        let mut view = View::of(middle(&monument), angle, zoom, [SIDE; 2]);
+        let reach = if dice.chance(0.12) { 150.0 } else { 28.0 };
+        view.centre += Vector2::new(dice.around(reach), dice.around(reach));
+        let furnishing = Furnishing {
+            has_cloth: dice.chance(0.25),
+            has_crib_sheet: dice.chance(0.12),
+            clutter: dice.pick(&[0, 0, 2, 6, 12]),
+            clearing: 60.0,
+        };
+        let all = [monument.clone(), building::spares(dice, &set.parts, &monument)].concat();
+        let mut rendering = room::render(dice, &set, &all, monument.len(), view, furnishing);
+        if dice.chance(0.12) {
+            let away = dice.within(1.0..7.0);
+            room::reach_in(dice, &mut rendering, view.centre, away, zoom);
+        }
+        rendering
+    };
+    let image = photograph(dice, &rendering, part_pixels)?;
+    Ok(vec![Example { image, empty: None, truth: rendering.truth }])
+}
+
+fn cut(whole: &Rendering, centre: Point2<f32>) -> Rendering {
+    let [left, top] = [0, 1].map(|axis| ((centre[axis] - SIDE as f32 / 2.0) as usize).min(whole.size[axis] - SIDE));
+    let places = || (0..SIDE * SIDE).map(|at| (top + at / SIDE) * whole.size[0] + left + at % SIDE);
+    Rendering {
+        size: [SIDE; 2],
+        colours: places().map(|at| whole.colours[at]).collect(),
+        truth: places().map(|at| whole.truth[at]).collect(),
+    }
+}
+
+fn photograph(dice: &mut Dice, rendering: &Rendering, part_pixels: f32) -> Result<Image> {
+    let blur = if dice.chance(0.75) { dice.scale(0.45..1.0) } else { dice.scale(0.045..0.11) * part_pixels };
+    let camera = Camera {
+        blur: [blur, blur * dice.scale(0.8..1.25)],
+        sharpening: dice.pick(&[0.0, 0.0, 0.4]),
+        noise: dice.scale(0.5..5.0),
+        quality: dice.pick(&[70, 85, 93, 98, 98]),
+        ..Camera::facing(rendering.size, part_pixels)
+    };
+    let mut light = Light::new(dice, camera.target);
+    light.exposure *= dice.pick(&[0.5, 0.8, 1.0, 1.0, 1.0, 1.0, 1.0, 1.1, 1.2, 1.35]);
+    if dice.chance(0.15) {
+        light.shade(dice, camera.target);
+    }
+    if dice.chance(0.1) {
+        light.dazzle(dice, camera.target);
+    }
+    if dice.chance(0.06) {
+        light.flicker(dice);
+    }
+    if dice.chance(0.15) {
+        light.tint(dice);
+    }
+    camera.reshoot(dice, &light, &rendering.colours)
+}
