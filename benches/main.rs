@@ -33,6 +33,7 @@ type Section = fn(&mut Table);
 const SECTIONS: &[(&str, Section)] = &[
     ("stages", |_| stages::run()),
     ("verdicts", targets::verdicts),
+    ("videos", targets::videos),
     ("replays", targets::replays),
     ("deck", targets::larger_deck),
     #[cfg(target_os = "linux")]

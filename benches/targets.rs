@@ -44,6 +44,14 @@ pub fn verdicts(table: &mut Table) {
     }
 }
 
+pub fn videos(table: &mut Table) {
+    let scratch = Scratch::new();
+    let slides = [("ubongo/junior.empty.jpg", 5.0), ("ubongo/junior.gap.jpg", 10.0), ("ubongo/junior.valid.jpg", 5.0)];
+    let board = scratch.convert(&scratch.slide_show(&slides, "slides.mp4"), AS_RECORDED, "board.mp4");
+    let (seconds, answer) = program_seconds(3, &["judge", "ubongo", &board]);
+    table.row("Ubongo verdict from a video of 20 s", seconds, 10.0, "s", &answer["verdict"].to_string());
+}
+
 pub fn replays(table: &mut Table) {
     let scratch = Scratch::new();
     let ubongo = scratch.convert(&fixture(UBONGO_GAME), AS_RECORDED, "ubongo.mp4");

@@ -89,15 +89,25 @@ const faultsOf = new WeakMap();
 const cameras = new WeakMap();
 
 /**
+ * Has FFmpeg write a file that lasts as long as the test, and gives its path.
+ * @param {Test} test
+ * @param {string[]} options
+ * @param {string} name
+ */
+export function converted(test, options, name) {
+  const folder = mkdtempSync(join(tmpdir(), "converted-"));
+  test.after(() => rmSync(folder, { recursive: true }));
+  execFileSync("ffmpeg", ["-v", "error", ...options, join(folder, name)]);
+  return join(folder, name);
+}
+
+/**
  * Before any page is opened, gives the browser a camera that shows a video or a photo, over and over.
  * @param {Test} test
  * @param {string[]} input FFmpeg's options for it.
  */
 export function fakeCamera(test, input) {
-  const folder = mkdtempSync(join(tmpdir(), "camera-"));
-  test.after(() => rmSync(folder, { recursive: true }));
-  const file = join(folder, "camera.mjpeg");
-  execFileSync("ffmpeg", ["-v", "error", ...input, "-r", "30", "-q:v", "3", "-pix_fmt", "yuvj420p", file]);
+  const file = converted(test, [...input, "-r", "30", "-q:v", "3", "-pix_fmt", "yuvj420p"], "camera.mjpeg");
   cameras.set(test, [
     "--use-fake-ui-for-media-stream",
     "--use-fake-device-for-media-stream",

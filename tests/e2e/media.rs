@@ -4,6 +4,11 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
+use crate::program::fixture;
+
+/// Frames a second.
+const SLIDE_RATE: f64 = 10.0;
+
 /// A folder that lasts as long as the test.
 pub struct Scratch(TempDir);
 
@@ -19,6 +24,15 @@ impl Scratch {
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> String {
         std::fs::write(self.path(name), bytes).unwrap();
         self.path(name)
+    }
+
+    /// A video that shows each of these fixtures for so many seconds.
+    #[track_caller]
+    pub fn slide_show(&self, slides: &[(&str, f64)], name: &str) -> String {
+        let frames = slides.iter().flat_map(|&(slide, seconds)| vec![slide; (seconds * SLIDE_RATE) as usize]);
+        let jpegs: Vec<u8> = frames.flat_map(|slide| std::fs::read(fixture(slide)).unwrap()).collect();
+        let options = format!("-vf setpts=N/{SLIDE_RATE}/TB -r {SLIDE_RATE} -c:v mpeg4 -q:v 2");
+        self.convert(&self.write("slides.mjpeg", jpegs), &options, name)
     }
 
     /// Converts `input` with ffmpeg's output `options`, and gives the new file's path.

@@ -9,9 +9,9 @@ use tableref_engine::files::{self, save};
 use tableref_engine::{Report, Status};
 use tableref_vision::Stages;
 use tableref_vision::calibration::{self, Calibration, ChessboardViews, Obstacle, SQUARE_MM, SheetViews, Views};
-use tableref_vision::source::Photo;
 
 use crate::outputs::Outputs;
+use crate::pictures::Pictures;
 
 /// The fit's cost grows with the cube of this, and twenty are plenty.
 const MAX_PHOTOS: usize = 100;
@@ -26,6 +26,8 @@ pub struct Calibrate {
     /// Photos from one camera. With the sheet, the first gives the table
     #[arg(required = true, value_name = "PHOTO")]
     photos: Vec<PathBuf>,
+    #[command(flatten)]
+    pictures: Pictures,
     /// The camera file to write
     #[arg(long, value_name = "CAMERA")]
     out: PathBuf,
@@ -60,7 +62,7 @@ impl Calibrate {
         };
         let (mut full_size, mut used) = (None, 0);
         for (index, path) in self.photos.iter().enumerate() {
-            let photo = Photo::read(path)?;
+            let photo = self.pictures.with_full_size(path)?;
             match views.add(&photo.image, stages)? {
                 Ok(()) => {
                     full_size.get_or_insert(photo.full_size);

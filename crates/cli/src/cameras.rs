@@ -12,6 +12,7 @@ use tableref_vision::Error;
 use tableref_vision::source::{CameraTrouble, FrameSource, LiveCamera, list_cameras};
 
 use crate::outputs::Outputs;
+use crate::pictures::Pictures;
 
 /// Seconds of frames to let pass, while the camera sets its exposure and focus.
 const WARM_UP: f64 = 2.0;
@@ -31,13 +32,15 @@ pub struct Cameras {
     /// A camera's number or name, or a stream's address [default: the first camera]
     #[arg(long, requires = "photo")]
     source: Option<String>,
+    #[command(flatten)]
+    pictures: Pictures,
 }
 
 impl Cameras {
     pub fn run(self) -> Result<Report> {
         Outputs::beside([]).picture(&self.photo)?;
         match &self.photo {
-            Some(out) => take_photo(self.source.as_deref(), out),
+            Some(out) => take_photo(self.source.as_deref(), self.pictures, out),
             None => list(),
         }
     }
@@ -54,7 +57,7 @@ fn list() -> Result<Report> {
     Report::new(status, words, &json!({"cameras": entries}))
 }
 
-fn take_photo(source: Option<&str>, out: &Path) -> Result<Report> {
+fn take_photo(source: Option<&str>, pictures: Pictures, out: &Path) -> Result<Report> {
     let mut camera = match source {
         Some(address) if LiveCamera::is_stream_address(address) => LiveCamera::stream(address),
         choice => LiveCamera::webcam(choice),
@@ -66,8 +69,11 @@ fn take_photo(source: Option<&str>, out: &Path) -> Result<Report> {
             time => times.extend(time?),
         }
     }
-    let picture = camera.picture()?;
-    save::picture(out, picture)?;
+    let mut picture = camera.picture()?.clone();
+    if pictures.mirrored {
+        picture.mirror();
+    }
+    save::picture(out, &picture)?;
     let ([width, height], rate) = (picture.size(), (times.len() - 1) as f64 / (times[times.len() - 1] - times[0]));
     let words = format!("Wrote {}. The camera gives {width} x {height} at {rate:.0} frames a second.", out.display());
     Report::new(Status::Done, words, &json!({"size": [width, height], "rate": rate}))

@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use tableref_engine::Report;
 use tableref_vision::Stages;
 
-/// A camera referee for Ubongo Junior and Ugg-Tect.
+/// A camera referee for Ubongo Junior and Ugg-Tect. With no arguments it opens the page, as `play` does.
 #[derive(Parser)]
 #[command(name = "tableref", version)]
 pub struct Arguments {
@@ -33,7 +33,7 @@ enum Command {
     /// Read what lies on the table from a photo
     #[command(subcommand)]
     Scan(Scan),
-    /// Judge finished work from a photo
+    /// Judge finished work from a photo or a video
     #[command(subcommand)]
     Judge(Judge),
     /// Referee a recorded game

@@ -6,6 +6,7 @@ mod commands;
 mod completions;
 mod demo;
 mod outputs;
+mod pictures;
 mod play;
 mod recheck;
 mod replay;
@@ -30,7 +31,12 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     tableref_vision::source::silence_decoders();
-    let arguments = commands::Arguments::parse();
+    let arguments = if std::env::args_os().len() > 1 {
+        commands::Arguments::parse()
+    } else {
+        // Whoever opens the program from a file manager has no way to name a command.
+        commands::Arguments::parse_from(["tableref", "play"])
+    };
     let (json, timings) = (arguments.json, arguments.timings.then(Timings::default));
     let messages = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).log_internal_errors(false);
     let messages = messages.without_time().with_target(false).with_level(false).with_ansi(false);

@@ -31,6 +31,9 @@ pub struct Arguments {
     /// A second camera, whose view is added to each claim of Ugg-Tect. It needs no calibration
     #[arg(long, value_name = "SOURCE")]
     second_source: Option<String>,
+    /// The camera's picture is a mirror image. This sets the page's switch, which is remembered for that camera
+    #[arg(long)]
+    mirrored: bool,
     /// Save each game's video beside its log
     #[arg(long)]
     record: bool,
@@ -67,7 +70,7 @@ pub struct PageOptions {
 }
 
 pub fn play(arguments: Arguments, json: bool) -> Result<Report> {
-    let Arguments { source, second_source, record, home, page, parts, deck, camera } = arguments;
+    let Arguments { source, second_source, mirrored, record, home, page, parts, deck, camera } = arguments;
     let home = Home::new(home, Given { parts, deck, camera })?;
     if let Some(deck) = &home.given.deck {
         files::read_deck(deck, &Shelf(&home).parts()?)?;
@@ -75,7 +78,12 @@ pub fn play(arguments: Arguments, json: bool) -> Result<Report> {
         Shelf(&home).parts()?;
     }
     let source = Source::named(source.as_deref(), &home)?;
-    let table = open_table(home, source, json)?;
+    let table = open_table(home, source.clone(), json)?;
+    if mirrored {
+        table.set_mirrored(true)?;
+        // A given camera file is for the picture as it is flipped now.
+        table.choose_source(source)?;
+    }
     let unknown = "--second-source names no camera. Give one from `tableref cameras`, a stream's address, or `browser`";
     table.choose_second_source(second_source.map(|name| Source::camera(&name).context(unknown)).transpose()?)?;
     let resumed = Archive(&table).resume_latest();
@@ -125,6 +133,7 @@ pub fn serve(
     }
     cameraman.stop();
     table.close();
+    tableref_server::discard_videos(&table.home);
     runtime.shutdown_background();
     Ok(())
 }

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tableref_engine::files::save;
 use tableref_engine::replay::Listener;
 use tableref_engine::words::clock;
-use tableref_engine::{GAMES, Report, live};
+use tableref_engine::{GAMES, Narration, Report, live};
 use tableref_vision::Image;
 use tableref_vision::source::Video;
 
@@ -34,17 +34,16 @@ pub struct Commentary {
 }
 
 impl Commentary {
-    pub fn on(path: &Path, pictures: Option<PathBuf>, json: bool) -> Result<(Video, Self)> {
-        let video = Video::open_skipping(path)?;
+    pub fn on(video: &Video, pictures: Option<PathBuf>, json: bool) -> Result<Self> {
         pictures.iter().try_for_each(|folder| folder_for("--pictures", folder))?;
         let bar = video.seconds().map_or_else(ProgressBar::no_length, |seconds| ProgressBar::new(seconds as u64));
         bar.set_style(ProgressStyle::with_template("{msg} {wide_bar} {percent}%")?);
-        Ok((video, Self { bar: bar.with_finish(ProgressFinish::AndClear), pictures, json }))
+        Ok(Self { bar: bar.with_finish(ProgressFinish::AndClear), pictures, json })
     }
 }
 
 impl Listener for Commentary {
-    fn watched(&mut self, seconds: f64) {
+    fn watched(&mut self, seconds: f64) -> Result<()> {
         let (before, now) = (self.bar.position(), seconds as u64);
         if now > before {
             self.bar.set_message(clock(now as f64));
@@ -54,15 +53,16 @@ impl Listener for Commentary {
                 tracing::info!("watched {now}{length} seconds");
             }
         }
+        Ok(())
     }
 
-    fn hear(&mut self, time: f64, text: &str, picture: Option<(String, &Image)>) -> Result<()> {
+    fn hear(&mut self, time: f64, narration: &Narration, picture: Option<&Image>) -> Result<()> {
         let mut out: Box<dyn Write> = if self.json { Box::new(std::io::stderr()) } else { Box::new(std::io::stdout()) };
         // A reader such as `head` may leave early, which is no reason to stop.
-        self.bar.suspend(|| writeln!(out, "{:>7}  {text}", clock(time)).ok());
-        self.pictures
-            .iter()
-            .zip(picture)
-            .try_for_each(|(folder, (name, picture))| save::picture(&folder.join(name), picture))
+        self.bar.suspend(|| writeln!(out, "{:>7}  {}", clock(time), narration.text).ok());
+        if let (Some(folder), Some(moment), Some(picture)) = (&self.pictures, &narration.moment, picture) {
+            save::picture(&folder.join(format!("{time:06.1}s-{}.jpg", moment.picture_name)), picture)?;
+        }
+        Ok(())
     }
 }

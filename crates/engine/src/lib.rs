@@ -20,7 +20,7 @@ pub mod uggtect;
 pub mod words;
 
 pub use home::{Given, Home, is_plain_name};
-pub use presentation::{Presented, Viewer};
+pub use presentation::{Moment, Narration, Presented, Viewer};
 pub use report::{Report, Status};
 pub use session::{Pairing, Referee, Remarked, SecondFrame, Seen, Session};
 

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::Value;
-use tableref_referee::Spot;
+use tableref_referee::{Spot, Verdict};
 
 use crate::case::Exhibits;
 use crate::rejudge::Comparison;
@@ -88,8 +88,24 @@ pub struct Scored {
 pub struct Narration {
     /// What happened.
     pub text: String,
-    /// How the name of its picture ends, if it is worth one.
-    pub picture_name: Option<String>,
+    /// Set if it is a verdict, and so worth a picture.
+    pub moment: Option<Moment>,
+}
+
+/// A verdict in a replay.
+#[derive(Serialize)]
+pub struct Moment {
+    /// Whose work it is about.
+    pub player: usize,
+    /// On that work, whether or not it scores.
+    pub verdict: Verdict,
+    /// What is wrong.
+    pub findings: Vec<Text>,
+    /// The name of the card that it was judged against.
+    pub card: Option<String>,
+    /// How the name of its picture ends.
+    #[serde(skip)]
+    pub picture_name: String,
 }
 
 /// A game that can be shown.

@@ -8,17 +8,17 @@ use tableref_referee::Pace;
 use tableref_vision::Image;
 use tableref_vision::source::Video;
 
-use crate::presentation::Presented;
+use crate::presentation::{Narration, Presented};
 use crate::report::{Report, Status};
 use crate::session::{Referee, follow};
 use crate::words;
 
 /// Follows a replay as it goes.
 pub trait Listener {
-    /// So many seconds of the video have been watched.
-    fn watched(&mut self, seconds: f64);
-    /// Something happened. A picture comes with a name for its file.
-    fn hear(&mut self, time: f64, text: &str, picture: Option<(String, &Image)>) -> Result<()>;
+    /// So many seconds of the video have been watched. An error stops the replay.
+    fn watched(&mut self, seconds: f64) -> Result<()>;
+    /// Something happened. The picture has what the camera made of it.
+    fn hear(&mut self, time: f64, narration: &Narration, picture: Option<&Image>) -> Result<()>;
 }
 
 /// A game after its video.
@@ -34,11 +34,10 @@ impl<G: Presented> Replayed<G> {
         let mut replayed = Self { referee, remarks: Vec::new() };
         let mut over_since = None;
         follow(video, G::LOOK_PERIOD, |time, picture| {
-            listener.watched(time);
+            listener.watched(time)?;
             for remarked in replayed.referee.show(time, picture)? {
                 if let Some(narration) = G::narration(&replayed.referee, &remarked, picture.size()) {
-                    let name = narration.picture_name.map(|ending| format!("{:06.1}s-{ending}.jpg", remarked.time));
-                    listener.hear(remarked.time, &narration.text, name.zip(remarked.picture.as_deref()))?;
+                    listener.hear(remarked.time, &narration, remarked.picture.as_deref())?;
                 }
                 replayed.remarks.push((remarked.time, remarked.remark));
             }

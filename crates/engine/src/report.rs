@@ -42,4 +42,12 @@ impl Report {
     pub fn new(status: Status, words: String, json: &impl Serialize) -> Result<Self> {
         Ok(Self { status, words, json: serde_json::to_value(json)? })
     }
+
+    /// Adds the second of the video that a verdict is about, if it is about a video.
+    pub fn at_time(mut self, time: Option<f64>) -> Self {
+        if let Some(time) = time {
+            self.json["time"] = ((time * 100.0).round() / 100.0).into();
+        }
+        self
+    }
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use axum::{Extension, Router, middleware};
-pub use http::{Keys, Origin};
+pub use http::{Keys, Origin, discard_videos};
 use tableref_engine::Home;
 use tableref_engine::live::Table;
 use tokio::net::TcpListener;
@@ -66,6 +66,7 @@ impl Server {
 
     /// Serves a table until the task is dropped.
     pub async fn run(mut self, table: Arc<Table>) {
+        discard_videos(&table.home);
         let inner =
             all_routes().fallback(http::serve_asset).layer(Extension(self.gate.clone())).layer(Extension(self.door));
         // The guard takes the key off the path, so it must run before any routing.

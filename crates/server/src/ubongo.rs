@@ -1,4 +1,4 @@
-//! Ubongo's own routes: a flaw or a hint on request, and a dispute.
+//! Ubongo's own routes: a flaw or a hint on request, a dispute, and a recorded game.
 
 use anyhow::Context;
 use axum::extract::{Query, State};
@@ -9,12 +9,15 @@ use axum::{Extension, Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tableref_engine::ubongo::verdict::{findings, picture, report};
+use tableref_engine::ubongo::{Ending, judge_video};
 use tableref_engine::words::ubongo::Lack;
 use tableref_engine::words::{Language, Worded};
 use tableref_referee::ubongo::game::{Progress, USUAL_HOURGLASS, Ubongo};
 use tableref_vision::Stages;
+use tableref_vision::source::Video;
 use tableref_vision::ubongo::judge_photo;
 
+use crate::http::replay::{self, Recording};
 use crate::http::{Answer, SharedTable, Upload, data_url, heavy, verdict, worded};
 
 pub fn routes() -> Router<SharedTable> {
@@ -22,6 +25,7 @@ pub fn routes() -> Router<SharedTable> {
         .route("/api/ubongo/usual", get(async || Json(json!({ "hourglass": USUAL_HOURGLASS }))))
         .route("/api/ubongo/flaws", get(flaws))
         .route("/api/ubongo/hint", get(hint))
+        .route("/api/ubongo/replay", post(recorded))
         .route("/api/v1/judge/ubongo", post(dispute))
 }
 
@@ -68,14 +72,46 @@ async fn hint(
     .await
 }
 
-async fn dispute(Extension(language): Extension<Language>, headers: HeaderMap, upload: Upload) -> Answer<Response> {
+async fn dispute(
+    State(table): State<SharedTable>,
+    Extension(language): Extension<Language>,
+    headers: HeaderMap,
+    upload: Upload,
+) -> Answer<Response> {
     heavy(move || {
-        upload.expect_only(&[("photo", 1), ("board", 1), ("die", 1)])?;
-        let (photo, empty) = (upload.photo("photo")?, upload.photos("board")?);
+        upload.expect_only(&[("photo", 1), ("video", 1), ("board", 1), ("die", 1), ("mirrored", 1)])?;
+        let (empty, stages) = (upload.photos("board")?.pop(), Stages::default());
         let roll = |text: String| text.trim().parse().ok().filter(|roll| (1..=6).contains(roll));
         let die = upload.text("die")?.map(|text| roll(text).context("The field `die` takes 1 to 6.")).transpose()?;
-        let boards = judge_photo(&photo, empty.first(), die, &Stages::default())?;
-        verdict::answer(&headers, report(&boards)?, worded(language, findings(&boards)), &picture(&photo, &boards)?)
+        let (boards, photo, time) = match upload.video(&table.home)? {
+            Some(path) => {
+                let mut video = Video::open_skipping(&path)?.mirrored(upload.is_mirrored()?);
+                let Ending { still, boards } = judge_video(&mut video, empty.as_ref(), die, &stages)?;
+                (boards, still.picture, Some(still.time))
+            }
+            None => {
+                let photo = upload.photo("photo")?;
+                (judge_photo(&photo, empty.as_ref(), die, &stages)?, photo, None)
+            }
+        };
+        let report = report(&boards)?.at_time(time);
+        verdict::answer(&headers, report, worded(language, findings(&boards)), &picture(&photo, &boards)?)
+    })
+    .await
+}
+
+#[derive(Deserialize)]
+struct Hourglass {
+    hourglass: f64,
+}
+
+async fn recorded(
+    State(table): State<SharedTable>,
+    Extension(language): Extension<Language>,
+    Json(recording): Json<Recording<Hourglass>>,
+) -> Answer<Response> {
+    replay::answer(&table.home, language, recording, |Hourglass { hourglass }, path, video, listener| {
+        tableref_engine::ubongo::replay(path, video, Some(hourglass), listener)
     })
     .await
 }

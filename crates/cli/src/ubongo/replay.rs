@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use tableref_engine::{Report, ubongo};
 
+use crate::pictures::Pictures;
 use crate::replay::{self, Commentary};
 
 const EXAMPLES: &str = "Examples:
@@ -16,6 +17,8 @@ const EXAMPLES: &str = "Examples:
 pub struct Arguments {
     /// The recorded game, or the log of one played with --record
     video: PathBuf,
+    #[command(flatten)]
+    input: Pictures,
     /// How long the sand runs [default: as in the log beside the video, or else 45]
     #[arg(long, value_name = "SECONDS")]
     hourglass: Option<f64>,
@@ -28,6 +31,7 @@ pub fn run(arguments: Arguments, json: bool) -> Result<Report> {
     if replay::is_log(&arguments.video) {
         return replay::judge_again(&arguments.video);
     }
-    let (mut video, mut commentary) = Commentary::on(&arguments.video, arguments.pictures, json)?;
+    let mut video = arguments.input.video(&arguments.video)?;
+    let mut commentary = Commentary::on(&video, arguments.pictures, json)?;
     ubongo::replay(&arguments.video, &mut video, arguments.hourglass, &mut commentary)
 }

@@ -9,10 +9,11 @@ use tableref_engine::words::Worded;
 use tableref_engine::words::ubongo::DIE_FACES;
 use tableref_engine::{Report, Status};
 use tableref_referee::ubongo::Shape;
+use tableref_vision::Stages;
 use tableref_vision::ubongo::{Board, Boards, LooseTile, find_boards, find_tiles};
-use tableref_vision::{Stages, source};
 
 use crate::outputs::Outputs;
+use crate::pictures::Pictures;
 
 /// Read every Ubongo board in a photo: its pale area and its pictured tiles
 #[derive(clap::Args)]
@@ -22,6 +23,8 @@ use crate::outputs::Outputs;
 pub struct ScanBoard {
     /// A photo of empty boards, taken from 35 degrees above the table or higher
     photo: PathBuf,
+    #[command(flatten)]
+    pictures: Pictures,
     /// Write the photo with the reading drawn on it
     #[arg(long, value_name = "OUT")]
     picture: Option<PathBuf>,
@@ -50,7 +53,7 @@ struct UnreadJson {
 impl ScanBoard {
     pub fn run(self, stages: &Stages) -> Result<Report> {
         Outputs::beside([&self.photo]).picture(&self.picture)?;
-        let mut photo = source::read_photo(&self.photo)?;
+        let mut photo = self.pictures.photo(&self.photo)?;
         let boards = find_boards(&photo, stages)?;
         if let Some(path) = &self.picture {
             boards.draw(&mut photo, |trouble| trouble.words().to_string())?;
@@ -79,6 +82,8 @@ impl ScanBoard {
 pub struct ScanTiles {
     /// A photo of tiles that lie apart from each other
     photo: PathBuf,
+    #[command(flatten)]
+    pictures: Pictures,
     /// Write the photo with each tile outlined
     #[arg(long, value_name = "OUT")]
     picture: Option<PathBuf>,
@@ -99,7 +104,7 @@ struct TileJson {
 impl ScanTiles {
     pub fn run(self, stages: &Stages) -> Result<Report> {
         Outputs::beside([&self.photo]).picture(&self.picture)?;
-        let mut photo = source::read_photo(&self.photo)?;
+        let mut photo = self.pictures.photo(&self.photo)?;
         let tiles = find_tiles(&photo, stages)?;
         if let Some(path) = &self.picture {
             tiles.iter().try_for_each(|tile| tile.draw(&mut photo))?;

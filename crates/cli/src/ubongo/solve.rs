@@ -7,11 +7,12 @@ use serde::Serialize;
 use tableref_engine::Report;
 use tableref_engine::files::save;
 use tableref_referee::ubongo::{PlacedTile, Puzzle, Shape};
+use tableref_vision::Stages;
 use tableref_vision::ubongo::{Board, find_boards};
-use tableref_vision::{Stages, source};
 
 use super::scan::{advice, for_row, status};
 use crate::outputs::Outputs;
+use crate::pictures::Pictures;
 
 /// Show how to solve each Ubongo board in a photo, or give one tile as a hint
 #[derive(clap::Args)]
@@ -22,6 +23,8 @@ use crate::outputs::Outputs;
 pub struct Solve {
     /// A photo of empty boards
     photo: PathBuf,
+    #[command(flatten)]
+    pictures: Pictures,
     /// Show where one tile goes, and no more
     #[arg(long)]
     hint: bool,
@@ -48,7 +51,7 @@ struct SolutionJson {
 impl Solve {
     pub fn run(self, stages: &Stages) -> Result<Report> {
         Outputs::beside([&self.photo]).picture(&self.picture)?;
-        let mut photo = source::read_photo(&self.photo)?;
+        let mut photo = self.pictures.photo(&self.photo)?;
         let boards = find_boards(&photo, stages)?;
         let (mut words, mut solutions) = (String::new(), Vec::new());
         for (number, board) in (1..).zip(&boards.read) {

@@ -11,7 +11,7 @@ use tableref_referee::uggtect::Tolerance;
 use tableref_vision::uggtect::{Monument, judge};
 use tableref_vision::{Image, Stages};
 
-use super::sitting::{Sitting, colour_photos};
+use super::sitting::Sitting;
 use crate::outputs::Outputs;
 
 /// Check an Ugg-Tect monument against its card
@@ -39,7 +39,8 @@ impl JudgeUggtect {
     pub fn run(self, stages: &Stages) -> Result<Report> {
         Outputs::beside(self.photos.iter().chain([&self.card]).chain(self.sitting.files())).picture(&self.picture)?;
         let SizedParts { parts, source } = self.sitting.parts_for_card(&self.card)?;
-        let (card, photos) = (files::read_card(&self.card, &parts)?, colour_photos(&self.photos)?);
+        let (card, photos) =
+            (files::read_card(&self.card, &parts)?, self.sitting.pictures.colour_photos(&self.photos)?);
         let mut setup = self.sitting.setup(photos.iter().map(Image::size))?;
         setup.tolerance = Tolerance::with_fine_mm(self.tolerance.into());
         let judgement = judge(&photos, &parts, &card, &setup, stages)?;

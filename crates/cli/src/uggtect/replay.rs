@@ -34,7 +34,8 @@ impl ReplayUggtect {
         let folder = self.deck.context("a video needs --deck FOLDER, with the cards that were played")?;
         let set = self.sitting.parts_for_deck(&folder)?;
         let cards = files::read_deck(&folder, &set.parts)?;
-        let (mut video, mut commentary) = Commentary::on(&self.video, self.pictures, json)?;
+        let mut video = self.sitting.pictures.video(&self.video)?;
+        let mut commentary = Commentary::on(&video, self.pictures, json)?;
         let camera = self.sitting.setup([video.size()])?.camera;
         uggtect::replay(&mut video, set, cards, camera, &mut commentary)
     }

@@ -12,7 +12,7 @@ use tableref_engine::{Report, Status};
 use tableref_vision::Stages;
 use tableref_vision::uggtect::scan;
 
-use super::sitting::{Sitting, colour_photo};
+use super::sitting::Sitting;
 use crate::outputs::Outputs;
 
 /// Find an Ugg-Tect monument, and give the 3D pose of each part
@@ -36,7 +36,7 @@ struct ScanJson {
 impl ScanMonument {
     pub fn run(self, stages: &Stages) -> Result<Report> {
         Outputs::beside(self.sitting.files().chain([&self.photo])).picture(&self.picture)?;
-        let (parts, mut photo) = (self.sitting.parts()?, colour_photo(&self.photo)?);
+        let (parts, mut photo) = (self.sitting.parts()?, self.sitting.pictures.colour_photo(&self.photo)?);
         let Some(monument) = scan(&photo, &parts, &self.sitting.setup([photo.size()])?, stages)? else {
             let words = format!("{}: no monument was found. Show all of it, in good light.", self.photo.display());
             return Report::new(Status::Unsure, words, &ScanJson::default());

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::Args;
 use tableref_engine::files::{self, SizedParts};
 use tableref_referee::uggtect::Part;
-use tableref_vision::Image;
-use tableref_vision::source::read_photo;
 use tableref_vision::uggtect::Setup;
+
+use crate::pictures::Pictures;
 
 #[derive(Args)]
 pub struct Sitting {
@@ -18,6 +18,8 @@ pub struct Sitting {
     /// A camera file from `tableref calibrate` [default: find the camera from the parts]
     #[arg(long, value_name = "CAMERA")]
     camera: Option<PathBuf>,
+    #[command(flatten)]
+    pub pictures: Pictures,
 }
 
 impl Sitting {
@@ -45,19 +47,4 @@ impl Sitting {
         }
         Ok(setup)
     }
-}
-
-pub fn colour_photo(path: &Path) -> Result<Image> {
-    let photo = read_photo(path)?;
-    if photo.is_grey() {
-        bail!(
-            "{}: this photo is grey, and colour is needed to tell the parts apart. Take one in colour.",
-            path.display()
-        );
-    }
-    Ok(photo)
-}
-
-pub fn colour_photos(paths: &[PathBuf]) -> Result<Vec<Image>> {
-    paths.iter().map(|path| colour_photo(path)).collect()
 }

@@ -13,8 +13,9 @@ use tableref_referee::uggtect::{Card, stands, tidy};
 use tableref_vision::uggtect::{measure_parts, teach_card};
 use tableref_vision::{Image, Stages};
 
-use super::sitting::{Sitting, colour_photos};
+use super::sitting::Sitting;
 use crate::outputs::Outputs;
+use crate::pictures::Pictures;
 
 #[derive(Subcommand)]
 pub enum Teach {
@@ -32,6 +33,8 @@ pub struct TeachParts {
     /// A camera file from `tableref calibrate` with the printed sheet
     #[arg(long)]
     camera: PathBuf,
+    #[command(flatten)]
+    pictures: Pictures,
     /// The names, shapes, colours and rough sizes to look for [default: the six parts of the box]
     #[arg(long, value_name = "PARTS")]
     like: Option<PathBuf>,
@@ -84,7 +87,7 @@ impl TeachParts {
     fn run(self, stages: &Stages) -> Result<Report> {
         // `--like` may be the output too, which with `--force` measures a set again.
         Outputs::beside(self.photos.iter().chain([&self.camera])).kept(&self.out, self.force)?;
-        let (like, photos) = (files::read_parts(self.like.as_deref())?, colour_photos(&self.photos)?);
+        let (like, photos) = (files::read_parts(self.like.as_deref())?, self.pictures.colour_photos(&self.photos)?);
         let mut camera = files::read_camera(&self.camera)?;
         for photo in &photos {
             camera = files::read_camera_for(&self.camera, photo.size())?;
@@ -124,7 +127,7 @@ impl TeachCard {
         outputs.kept(&self.out, self.force)?;
         outputs.picture(&self.picture)?;
         let files::SizedParts { parts, source } = self.sitting.parts_for_deck(files::folder_of(&self.out))?;
-        let mut photos = colour_photos(&self.photos)?;
+        let mut photos = self.sitting.pictures.colour_photos(&self.photos)?;
         let setup = self.sitting.setup(photos.iter().map(Image::size))?;
         let Some(taught) = teach_card(&photos, &parts, &setup, stages)? else {
             let reason = "No monument was found. Show all of it, in good light.";

@@ -189,7 +189,7 @@ impl Table {
         }
     }
 
-    /// Flips the picture. A calibration holds for the picture as it was flipped then, so each way keeps its own.
+    /// Flips the picture from now on. A calibration holds for the picture as it was flipped then, so each way keeps its own.
     pub fn set_mirrored(&self, mirrored: bool) -> Result<()> {
         {
             let state = &mut self.camera().main;
@@ -210,18 +210,18 @@ impl Table {
                 outcome => outcome.with_context(|| format!("{}: cannot move this file", from.display()))?,
             }
         }
+        let label = self.camera().main.source.label();
+        let mut preferences: Preferences = self.home.recall(PREFERENCES).unwrap_or_default();
+        preferences.mirrored.retain(|other| *other != label);
+        preferences.mirrored.extend(mirrored.then_some(label));
+        self.home.remember(PREFERENCES, &preferences);
         Ok(())
     }
 
-    /// Remembers the source in use and its mirror switch for the next evening.
+    /// Remembers the source in use for the next evening.
     pub fn remember_source(&self) {
-        let (source, mirrored) = {
-            let state = &self.camera().main;
-            (state.source.clone(), state.mirrored)
-        };
+        let source = self.camera().main.source.clone();
         let mut preferences: Preferences = self.home.recall(PREFERENCES).unwrap_or_default();
-        preferences.mirrored.retain(|label| *label != source.label());
-        preferences.mirrored.extend(mirrored.then(|| source.label()));
         match source {
             Source::Webcam(name) => preferences.source = name,
             Source::Stream(address) => preferences.source = (!address.has_secret()).then(|| address.label()),

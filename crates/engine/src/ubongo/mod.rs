@@ -1,6 +1,7 @@
 //! Ubongo in the engine: its observer, what is shown of it, its replay, and its verdicts on photos.
 
 mod case;
+mod ending;
 mod observer;
 mod rejudge;
 mod replay;
@@ -10,6 +11,7 @@ mod view;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+pub use ending::{Ending, judge_video};
 pub use observer::BoardObserver;
 pub use replay::replay;
 use serde_json::{Value, json};

@@ -5,12 +5,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::json;
+use tableref_referee::Verdict;
 use tableref_referee::ubongo::game::{Remark, Setup, USUAL_HOURGLASS, Ubongo};
 use tableref_vision::source::Video;
 
 use super::{KIND, new_game};
 use crate::live::read_beside;
-use crate::presentation::{Narration, Presented};
+use crate::presentation::{Moment, Narration, Presented};
 use crate::replay::{Listener, Replayed};
 use crate::report::Report;
 use crate::session::{Referee, Remarked, Session};
@@ -53,11 +54,11 @@ pub fn replay(path: &Path, video: &mut Video, hourglass: Option<f64>, listener: 
 pub fn narration(referee: &Referee<Ubongo>, remarked: &Remarked<Ubongo>, size: [usize; 2]) -> Option<Narration> {
     let game = referee.session.game();
     let name = |player: usize| game.names().swap_remove(player);
-    let pictured = |player: usize, kind: &str, text| Narration {
-        text,
-        picture_name: Some(format!("player-{}-{kind}", player + 1)),
+    let pictured = |player: usize, kind: &str, verdict, findings, text| {
+        let picture_name = format!("player-{}-{kind}", player + 1);
+        Narration { text, moment: Some(Moment { player, verdict, findings, card: None, picture_name }) }
     };
-    let plain = |text| Narration { text, picture_name: None };
+    let plain = |text| Narration { text, moment: None };
     Some(match remarked.remark {
         Remark::Joined { player } => {
             let pixel = game.first_seats()[player].pixel(size).map(f64::round);
@@ -68,12 +69,14 @@ pub fn narration(referee: &Referee<Ubongo>, remarked: &Remarked<Ubongo>, size: [
         Remark::RoundStarted { round: 2.. } => plain(game.announcement(&remarked.remark)?.text.en),
         Remark::Finished { player } => {
             let award = game.book().round_at(remarked.time)?.awards().find(|award| award.player == player)?;
-            pictured(player, "call", words::finished(&name(player), award.gems))
+            pictured(player, "call", Verdict::Valid, Vec::new(), words::finished(&name(player), award.gems))
         }
-        Remark::TooLate { player, .. } => pictured(player, "late", words::finished(&name(player), 0)),
+        Remark::TooLate { player, .. } => {
+            pictured(player, "late", Verdict::Valid, Vec::new(), words::finished(&name(player), 0))
+        }
         Remark::Rejected { player } => {
             let flaws = referee.observer.findings(game.place_of(player)?.id).ok()?;
-            pictured(player, "rejected", words::rejected(&name(player), flaws))
+            pictured(player, "rejected", Verdict::Invalid, flaws.clone(), words::rejected(&name(player), flaws))
         }
         _ => return None,
     })

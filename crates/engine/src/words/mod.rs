@@ -146,6 +146,14 @@ fn undecided() -> Text {
     )
 }
 
+/// A file that was sent as a video cannot be played. The cause and its remedy are known only in English.
+pub fn unplayable(name: &str, cause: &str, remedy: &str) -> Text {
+    text!(
+        "{name}: {cause}. {remedy}",
+        "{name} lässt sich nicht als Video abspielen. Nimm die Aufnahme selbst, und kopier sie ganz."
+    )
+}
+
 /// A replay found nobody.
 pub const NO_GAME_FOUND: &str = "No game was found in this video. The camera must see the players' work from above.";
 

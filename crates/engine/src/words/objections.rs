@@ -29,6 +29,9 @@ pub enum Objection {
     FaceDown,
     ChangeNotSaved,
     GreyPhoto,
+    VideoTooLarge,
+    NoRoomForVideo,
+    VideoGone,
     Busy,
     TooSlow,
     Failed,
@@ -101,6 +104,18 @@ impl Worded for Objection {
             Self::GreyPhoto => text!(
                 "A photo is grey, and colour is needed to tell the parts apart.",
                 "Ein Foto ist grau, und ohne Farbe sind die Teile nicht zu unterscheiden."
+            ),
+            Self::VideoTooLarge => text!(
+                "The video is over 2 GB. Cut it shorter, or save a smaller copy.",
+                "Das Video ist größer als 2 GB. Kürz es, oder speichere eine kleinere Kopie."
+            ),
+            Self::NoRoomForVideo => text!(
+                "The referee's disk has no room for the video. Make some, and send it again.",
+                "Auf der Festplatte des Schiris ist kein Platz für das Video. Schaff Platz, und schick es noch einmal."
+            ),
+            Self::VideoGone => text!(
+                "The referee no longer has this video. Choose it again.",
+                "Der Schiri hat dieses Video nicht mehr. Wähl es noch einmal."
             ),
             Self::Busy => text!(
                 "The referee is busy. Try again in a moment.",

@@ -45,6 +45,28 @@ export async function post(address, body = {}) {
 }
 
 /**
+ * Sends JSON, and gives each line of the answer as it comes.
+ * @param {string} address
+ * @param {object} body
+ * @param {AbortSignal} signal
+ * @returns {AsyncGenerator<any>}
+ */
+export async function* postForLines(address, body, signal) {
+  const sent = { method: "POST", body: JSON.stringify(body), headers: { "content-type": "application/json" }, signal };
+  const reader = (await request(address, sent)).body?.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  while (reader) {
+    const { value, done } = await reader.read().catch(() => {
+      throw new Error(t("The referee does not answer. Is tableref still running?"));
+    });
+    if (done) return;
+    const lines = (unfinished + value).split("\n");
+    unfinished = lines.pop() ?? "";
+    for (const line of lines) yield JSON.parse(line);
+  }
+}
+
+/**
  * Presses a button of the game that the page shows.
  * @param {{action: string} & Record<string, unknown>} action
  */

@@ -41,13 +41,13 @@ function warningHelp() {
 /**
  * Shows one code at a time, since whoever sees a team's code can see its card.
  * @param {string} title
- * @param {(links: {phone: Link, camera: Link, teams: Link[]}) => Link} pick
+ * @param {(links: {phone: Link, dispute: Link, camera: Link, teams: Link[]}) => Link} pick
  * @param {Node} [other] Another way to do the same.
  */
 async function codeDialog(title, pick, other) {
   const body = h("div", { class: "stack centred" });
   const load = async () => {
-    /** @type {{address: string, phone: Link, camera: Link, teams: Link[]}[]} */
+    /** @type {{address: string, phone: Link, dispute: Link, camera: Link, teams: Link[]}[]} */
     const networks = await get("api/links");
     if (networks.length === 0) {
       const open = button(t("Let phones in"), () => post("api/links").then(load), {
@@ -79,6 +79,9 @@ export function phonesDialog(team) {
     ? codeDialog(t("Scan to join from a phone"), (links) => links.phone)
     : codeDialog(t("For the ugg-tect's phone only"), (links) => links.teams[team]);
 }
+
+export const disputeCodeDialog = () =>
+  codeDialog(t("Scan, and take the pictures with the phone"), (links) => links.dispute);
 
 /**
  * It closes by itself once the picture has come.

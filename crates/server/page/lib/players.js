@@ -31,7 +31,8 @@ export function minutes(seconds) {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
-const VERDICTS = {
+/** The icon and the words of each. */
+export const VERDICTS = {
   valid: ["check", t("Right!")],
   invalid: ["cross", t("Not right")],
   unsure: ["question", t("Not sure")],
@@ -41,4 +42,13 @@ const VERDICTS = {
 export function verdictLine(verdict) {
   const [mark, words] = VERDICTS[verdict];
   return h("h2", { class: `verdict ${verdict}` }, icon(mark), words);
+}
+
+/** @param {string[]} texts */
+export function findings(texts) {
+  return h(
+    "ul",
+    { class: "findings" },
+    texts.map((text) => h("li", {}, text)),
+  );
 }

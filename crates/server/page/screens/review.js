@@ -8,6 +8,7 @@ import { confirmFirst, finishAt } from "../lib/confirm.js";
 import { button, fill, h } from "../lib/dom.js";
 import { toggle } from "../lib/forms.js";
 import { icon } from "../lib/icons.js";
+import { dateAndTime } from "../lib/keepsake.js";
 import { animal, badge, listed, minutes } from "../lib/players.js";
 import { state } from "../lib/state.js";
 import { loadPicture } from "../lib/view.js";
@@ -23,9 +24,6 @@ import { t } from "../lib/words.js";
 export function show(root, signal, [id]) {
   return id ? showGame(root, signal, `api/games/${encodeURIComponent(id)}`) : showList(root);
 }
-
-/** @param {number} started */
-const date = (started) => new Date(started * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {{game: string, names: string[], scores: (number | null)[] | null}} game */
 function scoreLine({ game, names, scores }) {
@@ -47,7 +45,7 @@ async function showList(root) {
       "li",
       { class: "panel row saved-game" },
       h("img", { src: `art/${game.game}.svg`, alt: "" }),
-      h("div", {}, h("h2", {}, GAMES[game.game].title), h("small", {}, date(game.started))),
+      h("div", {}, h("h2", {}, GAMES[game.game].title), h("small", {}, dateAndTime(game.started * 1000))),
       scoreLine(game),
       !game.over && button(t("Play on"), resume, { icon: "play" }),
       h("a", { class: "button", href: `#review/${id}` }, icon("film"), t("Review")),
@@ -61,7 +59,8 @@ async function showList(root) {
     h("p", {}, t("Each game that you play will be kept here.")),
   );
   const list = rows.length > 0 ? h("ul", { class: "stack plain" }, rows) : none;
-  fill(root, h("div", { class: "page" }, h("h1", {}, t("Your games")), list));
+  const check = h("a", { class: "button push", href: "#dispute//game" }, icon("upload"), t("Check a video of a game"));
+  fill(root, h("div", { class: "page" }, h("div", { class: "row" }, h("h1", {}, t("Your games")), check), list));
 }
 
 /**
@@ -182,7 +181,7 @@ async function showGame(root, signal, address) {
     { class: "row" },
     back,
     h("h1", {}, GAMES[game.game].title),
-    h("small", {}, date(game.started)),
+    h("small", {}, dateAndTime(game.started * 1000)),
     scores,
     deleteButton(game, () => finishAt("#review")),
   );

@@ -492,6 +492,41 @@ export const GERMAN = {
   "{points} points": "{points} Punkte",
   "{protests} protest": "{protests} protestieren",
   "{team}: give up, or a foul": "{team}: aufgeben, oder ein Foul",
+  "Sending {name}": "{name} wird gesendet",
+  "The video is over 2 GB. Cut it shorter, or save a smaller copy.":
+    "Das Video ist größer als 2 GB. Kürz es, oder speichere eine kleinere Kopie.",
+  "The video did not arrive. Check the Wi-Fi and the referee's free space, and choose it again.":
+    "Das Video ist nicht angekommen. Prüf das WLAN und den freien Platz beim Schiri, und wähl es noch einmal.",
+  "Choose a video": "Video wählen",
+  "Choose a photo or a video": "Foto oder Video wählen",
+  "Choose a photo": "Foto wählen",
+  "Take a photo": "Foto machen",
+  "Film it": "Filmen",
+  "This must be a photo, and not a video.": "Hier gehört ein Foto hin, kein Video.",
+  "This must be a video, and not a photo.": "Hier gehört ein Video hin, kein Foto.",
+  "or drop it here": "oder hierher ziehen",
+  "The picture could not be made.": "Das Bild ließ sich nicht erstellen.",
+  "Check a video of a game": "Video eines Spiels prüfen",
+  "The pictures are mirror images": "Die Bilder sind spiegelverkehrt",
+  "A whole game": "Ein ganzes Spiel",
+  "What shall be judged?": "Was soll geprüft werden?",
+  "at {time} in the video": "bei {time} im Video",
+  "Scan, and take the pictures with the phone": "Scannen, und die Bilder mit dem Handy machen",
+  "The video of the game": "Das Video des Spiels",
+  "First add the video of the game.": "Füg zuerst das Video des Spiels hinzu.",
+  "Watching the game": "Ich schaue mir das Spiel an",
+  "Who sat where": "Wer wo saß",
+  "The recording is cut short. It was judged as far as it goes.":
+    "Die Aufnahme bricht ab. Sie wurde geprüft, so weit sie reicht.",
+  "The video shows no claims, so any card could score and none was discarded.":
+    "Das Video zeigt keine Meldungen. Darum konnte jede Karte zählen, und keine wurde abgeworfen.",
+  "No game was found in this video. The camera must stand still, and see the players' work from above.":
+    "In diesem Video ist kein Spiel zu finden. Die Kamera muss still stehen und von oben auf den Tisch schauen.",
+  "too late for a point": "zu spät für einen Punkt",
+  "The video stops before the game's end.": "Das Video endet vor dem Spiel.",
+  "Who is who?": "Wer ist wer?",
+  "One board": "Eine Tafel",
+  "One monument": "Ein Bauwerk",
 };
 
 /** @type {Record<string, string>} The colours and shapes of parts, which come from a family's files. */

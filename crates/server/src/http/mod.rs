@@ -7,8 +7,10 @@ mod connections;
 mod door;
 mod guard;
 mod problem;
+pub mod replay;
 mod upload;
 pub mod verdict;
+mod videos;
 mod work;
 
 use std::sync::Arc;
@@ -28,6 +30,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tableref_engine::words::Language;
 pub use upload::Upload;
+pub use videos::{SentVideo, Videos, discard_videos};
 pub use work::{blocking, heavy};
 
 pub type SharedTable = Arc<tableref_engine::live::Table>;

@@ -41,7 +41,9 @@ impl<Error: Into<anyhow::Error>> From<Error> for Problem {
             Some(Objection::NotForThisLink | Objection::OnlyAtTheTable | Objection::NoKey | Objection::Secret) => {
                 StatusCode::FORBIDDEN
             }
-            Some(Objection::NoSuchGame) => StatusCode::NOT_FOUND,
+            Some(Objection::NoSuchGame | Objection::VideoGone) => StatusCode::NOT_FOUND,
+            Some(Objection::VideoTooLarge) => StatusCode::PAYLOAD_TOO_LARGE,
+            Some(Objection::NoRoomForVideo) => StatusCode::INSUFFICIENT_STORAGE,
             Some(Objection::TooSlow) => StatusCode::REQUEST_TIMEOUT,
             Some(Objection::Busy) => StatusCode::TOO_MANY_REQUESTS,
             Some(Objection::Failed) => StatusCode::INTERNAL_SERVER_ERROR,

@@ -1,18 +1,19 @@
 //! A form with photos or files in it, within limits.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use axum::extract::multipart::MultipartError;
 use axum::extract::{DefaultBodyLimit, FromRequest, Multipart, Request};
 use axum::http::StatusCode;
-use tableref_engine::files;
 use tableref_engine::words::Objection;
+use tableref_engine::{Home, files};
 use tableref_vision::Image;
 use tableref_vision::source::decode_photo;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use super::{Answer, Problem};
+use super::{Answer, Problem, Videos};
 
 /// Room for four photos from a 48-megapixel phone.
 const MAX_MEGABYTES: usize = 64;
@@ -78,14 +79,34 @@ impl Upload {
     /// The photos in a field, which may be none.
     pub fn photos(&self, name: &str) -> Result<Vec<Image>> {
         ensure!(self.files(name).count() <= MAX_PHOTOS, "Send at most {MAX_PHOTOS} photos.");
-        self.files(name).map(|(origin, bytes)| Ok(decode_photo(origin, bytes)?)).collect()
+        self.files(name).map(|file| self.decode(file)).collect()
     }
 
     /// The first photo in a field that must have one.
     pub fn photo(&self, name: &str) -> Result<Image> {
-        let (origin, bytes) =
-            self.files(name).next().with_context(|| format!("Send a picture in the field `{name}`."))?;
-        Ok(decode_photo(origin, bytes)?)
+        self.decode(self.files(name).next().with_context(|| format!("Send a picture in the field `{name}`."))?)
+    }
+
+    fn decode(&self, (origin, bytes): (&str, &[u8])) -> Result<Image> {
+        let mut photo = decode_photo(origin, bytes)?;
+        if self.is_mirrored()? {
+            photo.mirror();
+        }
+        Ok(photo)
+    }
+
+    /// Whether the field `mirrored` says that the pictures must be flipped back.
+    pub fn is_mirrored(&self) -> Result<bool> {
+        let said = self.text("mirrored")?;
+        said.map_or(Ok(false), |text| text.trim().parse().context("The field `mirrored` takes true or false."))
+    }
+
+    /// The file of the video whose id is in the field `video`, which takes the place of the field `photo`.
+    pub fn video(&self, home: &Home) -> Result<Option<PathBuf>> {
+        let Some((_, id)) = self.files("video").next() else { return Ok(None) };
+        ensure!(self.files("photo").next().is_none(), "Send either `photo` or `video`.");
+        let id = str::from_utf8(id).context("The field `video` takes the id that /api/v1/videos gave.")?;
+        Videos(home).path(id.trim()).map(Some)
     }
 }
 
@@ -102,13 +123,13 @@ impl<State: Send + Sync> FromRequest<State> for Upload {
 
 async fn read_fields(mut form: Multipart) -> Answer<Upload> {
     let mut upload = Upload { fields: Vec::new(), held: Vec::new() };
-    while let Some(mut field) = promptly(form.next_field()).await? {
+    while let Some(mut field) = promptly(form.next_field(), too_large).await? {
         if upload.fields.len() == MAX_FIELDS {
             return Err(Problem::new(StatusCode::PAYLOAD_TOO_LARGE, format!("Send at most {MAX_FIELDS} fields.")));
         }
         let name = field.name().unwrap_or_default().to_owned();
         let (origin, mut bytes) = (field.file_name().unwrap_or(&name).to_owned(), Vec::new());
-        while let Some(chunk) = promptly(field.chunk()).await? {
+        while let Some(chunk) = promptly(field.chunk(), too_large).await? {
             upload.held.push(HELD.try_acquire_many(chunk.len() as u32).map_err(|_| Objection::Busy)?);
             bytes.extend_from_slice(&chunk);
         }
@@ -117,16 +138,18 @@ async fn read_fields(mut form: Multipart) -> Answer<Upload> {
     Ok(upload)
 }
 
-async fn promptly<T>(next: impl Future<Output = Result<T, MultipartError>>) -> Answer<T> {
-    tokio::time::timeout(SILENCE, next).await.map_err(|_| Objection::TooSlow)?.map_err(refuse)
+/// The next piece of a form.
+pub(super) async fn promptly<T>(
+    next: impl Future<Output = Result<T, MultipartError>>,
+    too_large: fn() -> Problem,
+) -> Answer<T> {
+    tokio::time::timeout(SILENCE, next).await.map_err(|_| Objection::TooSlow)?.map_err(|error| match error.status() {
+        StatusCode::PAYLOAD_TOO_LARGE => too_large(),
+        status => Problem::new(status, "The upload was cut short. Try again."),
+    })
 }
 
-fn refuse(error: MultipartError) -> Problem {
-    let message = match error.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => {
-            format!("The upload is over {MAX_MEGABYTES} MB. Send fewer or smaller photos.")
-        }
-        _ => "The upload was cut short. Try again.".into(),
-    };
-    Problem::new(error.status(), message)
+fn too_large() -> Problem {
+    let message = format!("The upload is over {MAX_MEGABYTES} MB. Send fewer or smaller photos.");
+    Problem::new(StatusCode::PAYLOAD_TOO_LARGE, message)
 }

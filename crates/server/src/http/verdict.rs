@@ -10,8 +10,8 @@ use tableref_vision::Image;
 
 use super::{data_url, jpeg};
 
-/// The command line's JSON with `text`, `findings` and `picture` added, or the picture alone if that is what was asked for. The
-/// picture has the verdict written on it, so that it can be shared as it is.
+/// The command line's JSON with `text`, `findings`, `picture` and `drawn` added, or the picture alone if that is what was
+/// asked for. `picture` has the verdict written on it, so that it can be shared as it is, and `drawn` has no words.
 pub fn answer(request: &HeaderMap, report: Report, findings: Json<Value>, drawn: &Image) -> Result<Response> {
     let Report { words, mut json, .. } = report;
     let picture = drawn.with_footer(&words)?;
@@ -22,5 +22,6 @@ pub fn answer(request: &HeaderMap, report: Report, findings: Json<Value>, drawn:
     json["text"] = words.into();
     json["findings"] = findings.0;
     json["picture"] = data_url(&picture)?.into();
+    json["drawn"] = data_url(drawn)?.into();
     Ok(Json(json).into_response())
 }

@@ -51,7 +51,9 @@ async fn list(
         let code = |key: &str, page: &str| Some(with_code(door.link(address, key)? + page));
         let Keys { phone, camera, members } = &gate.keys;
         let teams: Vec<_> = members.iter().zip(holders).map(|(team, holder)| code(&team[holder], "")).collect();
-        Some(json!({ "address": address, "phone": code(phone, "")?, "camera": code(camera, "film"), "teams": teams }))
+        Some(
+            json!({ "address": address, "phone": code(phone, "")?, "dispute": code(phone, "#dispute"), "camera": code(camera, "film"), "teams": teams }),
+        )
     };
     Ok(Json(own_addresses().into_iter().filter_map(set).collect()))
 }

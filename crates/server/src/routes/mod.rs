@@ -6,6 +6,7 @@ mod links;
 mod report;
 mod review;
 mod updates;
+mod videos;
 
 use axum::Router;
 pub use links::invitation;
@@ -13,6 +14,7 @@ pub use links::invitation;
 use crate::http::SharedTable;
 
 pub fn common() -> Router<SharedTable> {
-    let all = [camera::routes, game::routes, links::routes, report::routes, review::routes, updates::routes];
+    let all =
+        [camera::routes, game::routes, links::routes, report::routes, review::routes, updates::routes, videos::routes];
     all.iter().fold(Router::new(), |router, routes| router.merge(routes()))
 }

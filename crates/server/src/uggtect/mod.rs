@@ -1,4 +1,4 @@
-//! Ugg-Tect's own routes: decks and a dispute here, and beside this file a team's secrets and the workshop.
+//! Ugg-Tect's own routes: decks, a dispute and a recorded game here, and beside this file a team's secrets and the workshop.
 
 mod team;
 mod workshop;
@@ -9,6 +9,7 @@ use axum::http::HeaderMap;
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use tableref_engine::files::{self, SizeSource, SizedParts};
 use tableref_engine::uggtect::drawing::card_svg;
@@ -16,8 +17,10 @@ use tableref_engine::uggtect::verdict::{findings, picture, report};
 use tableref_engine::uggtect::{Deck, Shelf};
 use tableref_engine::words::Language;
 use tableref_vision::Stages;
+use tableref_vision::source::Video;
 use tableref_vision::uggtect::{Setup, judge};
 
+use crate::http::replay::{self, Recording};
 use crate::http::{Answer, SharedTable, Upload, blocking, heavy, verdict, worded};
 
 const MAX_DISPUTE_PHOTOS: usize = 6;
@@ -26,6 +29,7 @@ pub fn routes() -> Router<SharedTable> {
     let own = Router::new()
         .route("/api/uggtect/decks", get(decks))
         .route("/api/uggtect/cards", post(cards))
+        .route("/api/uggtect/replay", post(recorded))
         .route("/api/v1/judge/uggtect", post(dispute));
     own.merge(team::routes()).merge(workshop::routes())
 }
@@ -56,7 +60,14 @@ async fn dispute(
     upload: Upload,
 ) -> Answer<Response> {
     heavy(move || {
-        upload.expect_only(&[("photo", MAX_DISPUTE_PHOTOS), ("card", 1), ("parts", 1), ("camera", 1)])?;
+        upload.expect_only(&[
+            ("photo", MAX_DISPUTE_PHOTOS),
+            ("video", 1),
+            ("card", 1),
+            ("parts", 1),
+            ("camera", 1),
+            ("mirrored", 1),
+        ])?;
         let card = upload.text("card")?.context("Send a card file in the field `card`.")?;
         let SizedParts { parts, source } = match upload.text("parts")? {
             Some(text) => SizedParts { parts: files::parse_parts("parts", &text)?, source: SizeSource::PartsFile },
@@ -64,19 +75,48 @@ async fn dispute(
                 .filter(|own| own.source != SizeSource::Assumed)
                 .unwrap_or_else(|| SizedParts::for_card_text(&card)),
         };
-        let (card, photos) = (files::parse_card("card", &card, &parts)?, upload.colour_photos("photo")?);
+        let card = files::parse_card("card", &card, &parts)?;
+        let (photos, time) = match upload.video(&table.home)? {
+            Some(path) => {
+                let last = Video::open(&path)?.mirrored(upload.is_mirrored()?).ending(0, 1.0)?.swap_remove(0);
+                (vec![last.picture], Some(last.time))
+            }
+            None => (upload.colour_photos("photo")?, None),
+        };
         let camera = match upload.text("camera")?.as_deref() {
             Some("table") => table.sight().calibration,
             Some(text) => Some(files::parse_camera("camera", text)?),
             None => None,
         };
         let judgement = judge(&photos, &parts, &card, &Setup { camera, ..Setup::default() }, &Stages::default())?;
+        let mut report = report(&judgement, &parts, source)?.at_time(time);
+        report.json["card_svg"] = card_svg(&card, &parts, language).into();
         verdict::answer(
             &headers,
-            report(&judgement, &parts, source)?,
+            report,
             worded(language, findings(&judgement, &parts)),
             &picture(&photos, &judgement, &parts)?,
         )
+    })
+    .await
+}
+
+#[derive(Deserialize)]
+struct PlayedWith {
+    deck: Deck,
+}
+
+async fn recorded(
+    State(table): State<SharedTable>,
+    Extension(language): Extension<Language>,
+    Json(recording): Json<Recording<PlayedWith>>,
+) -> Answer<Response> {
+    let home = table.home.clone();
+    replay::answer(&table.home, language, recording, move |PlayedWith { deck }, _, video, listener| {
+        let set = Shelf(&home).sized_parts()?;
+        let cards = deck.cards(&home, &set.parts)?;
+        let camera = home.given.camera.as_deref().and_then(|path| files::read_camera_for(path, video.size()).ok());
+        tableref_engine::uggtect::replay(video, set, cards, camera, listener)
     })
     .await
 }

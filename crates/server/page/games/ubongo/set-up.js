@@ -6,7 +6,7 @@ import { choice, field, nameBox, numberBox, select, setUpPanels, toggle } from "
 import { animal } from "../../lib/players.js";
 import { t } from "../../lib/words.js";
 
-const NAMES = [t("Lion"), t("Elephant"), t("Frog"), t("Owl")];
+export const NAMES = [t("Lion"), t("Elephant"), t("Frog"), t("Owl")];
 /** @type {[string, string][]} */
 const EXTRA_TIMES = [0, 10, 20, 30, 60].map((seconds) => [
   String(seconds),

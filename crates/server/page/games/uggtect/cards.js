@@ -3,6 +3,7 @@
 import { aboutGame, get } from "../../lib/api.js";
 import { signed } from "../../lib/calls.js";
 import { attempt, button, dialog, fill, h } from "../../lib/dom.js";
+import { findings } from "../../lib/players.js";
 import { watch } from "../../lib/state.js";
 import { t } from "../../lib/words.js";
 import { cardView } from "../../workshop/card-view.js";
@@ -96,15 +97,6 @@ export function peekButton(signal, team, key) {
   signal.addEventListener("abort", hide);
   watch(signal, () => play().teams[team].turn, hide);
   return element;
-}
-
-/** @param {string[]} texts */
-export function findings(texts) {
-  return h(
-    "ul",
-    { class: "findings" },
-    texts.map((text) => h("li", {}, text)),
-  );
 }
 
 /** @param {number} team */

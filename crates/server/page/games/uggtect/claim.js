@@ -6,11 +6,11 @@ import { button, dialog, h } from "../../lib/dom.js";
 import { icon } from "../../lib/icons.js";
 import { phonesDialog } from "../../lib/phones.js";
 import { fileButton } from "../../lib/photos.js";
-import { badge, verdictLine } from "../../lib/players.js";
+import { badge, findings, verdictLine } from "../../lib/players.js";
 import { secondCameraDialog } from "../../lib/second-camera.js";
 import { bind, state } from "../../lib/state.js";
 import { t } from "../../lib/words.js";
-import { cardChoice, cardPicture, findings } from "./cards.js";
+import { cardChoice, cardPicture } from "./cards.js";
 import { play, teamName, turnOf } from "./play.js";
 
 const OFFERED_CARDS = 3;

@@ -6,7 +6,7 @@ import { choice, field, nameBox, numberBox, select, setUpPanels, toggle } from "
 import { animal } from "../../lib/players.js";
 import { t } from "../../lib/words.js";
 
-const TEAM_NAMES = [t("Lions"), t("Mammoths")];
+export const TEAM_NAMES = [t("Lions"), t("Mammoths")];
 const [USUAL_MINUTES, USUAL_TOLERANCE, MAX_PLAYERS, MAX_IN_ONE_TEAM] = [30, 10, 8, 4];
 const UNTAUGHT = JSON.stringify({ kind: "untaught" });
 /** @type {[string, string][]} */

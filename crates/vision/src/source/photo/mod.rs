@@ -25,7 +25,7 @@ const MIN_SIDE: usize = 32;
 const MAX_PIXELS: usize = 256_000_000;
 const MAX_BYTES: u64 = 1 << 30;
 /// Enough of a file's start to tell its kind.
-const HEADER_BYTES: usize = 4096;
+pub(super) const HEADER_BYTES: usize = 4096;
 
 /// A photo, whatever its format and its file's extension.
 #[derive(Clone, Debug)]
@@ -119,6 +119,11 @@ fn kind(bytes: &[u8]) -> std::result::Result<Kind, Fault> {
     }
 }
 
+/// Whether a file that starts so is read as a photo.
+pub(super) fn is_photo(start: &[u8]) -> bool {
+    kind(start).is_ok()
+}
+
 fn read_bytes(path: &Path) -> std::result::Result<Vec<u8>, Fault> {
     let (file, mut bytes) = (File::open(path)?, Vec::new());
     (&file).take(HEADER_BYTES as u64).read_to_end(&mut bytes)?;
@@ -168,7 +173,7 @@ fn check_size(size @ [width, height]: [usize; 2]) -> std::result::Result<[usize;
     }
 }
 
-fn working_size(size: [usize; 2]) -> [usize; 2] {
+pub(super) fn working_size(size: [usize; 2]) -> [usize; 2] {
     let scale = (WORKING_SIDE as f64 / size[0].max(size[1]) as f64).min(1.0);
     size.map(|side| (side as f64 * scale).round() as usize)
 }

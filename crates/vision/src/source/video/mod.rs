@@ -3,6 +3,7 @@
 mod fault;
 mod header;
 mod pace;
+mod stills;
 mod timeline;
 
 use std::fs::File;
@@ -15,9 +16,11 @@ use ffmpeg_next::{Dictionary, format};
 pub use self::fault::VideoFault;
 use self::header::Header;
 use self::pace::Pace;
+pub use self::stills::Still;
 use self::timeline::{SAME_TIME, Timeline};
 use super::FrameSource;
 use super::ffmpeg::{self, Converter, DecodedFrame, Decoder};
+use super::photo::{HEADER_BYTES, is_photo};
 use crate::{Error, Image, Result};
 
 /// Seconds, beside one frame, by which a whole file may end before its stated length.
@@ -39,6 +42,7 @@ pub struct Video {
     converter: Converter,
     image: Image,
     is_converted: bool,
+    is_mirrored: bool,
     /// Whether `frame` is the one that `advance` is yet to give.
     is_ahead: bool,
     has_ended: bool,
@@ -67,6 +71,7 @@ impl Video {
             converter: Converter::default(),
             image: Image::default(),
             is_converted: false,
+            is_mirrored: false,
             is_ahead: true,
             has_ended: false,
         })
@@ -80,6 +85,11 @@ impl Video {
             video.decoder.skip_unreferenced_frames();
         }
         Ok(video)
+    }
+
+    /// If the video `is_mirrored`, gives each frame flipped back.
+    pub fn mirrored(self, is_mirrored: bool) -> Self {
+        Self { is_mirrored, is_converted: false, ..self }
     }
 
     /// Width and height of every frame.
@@ -120,7 +130,7 @@ impl Video {
     /// Makes `advance` go on from the first frame at or after `seconds`.
     pub fn seek(&mut self, seconds: f64) -> Result<()> {
         if !self.jump_to_key_frame(seconds) {
-            *self = Self::open(&self.path)?;
+            *self = Self::open(&self.path)?.mirrored(self.is_mirrored);
         }
         while self.time() < seconds - SAME_TIME && self.decode_next() {}
         self.is_ahead = !self.has_ended;
@@ -164,11 +174,24 @@ impl FrameSource for Video {
     fn picture(&mut self) -> Result<&Image> {
         if !self.is_converted {
             self.converter.convert(&self.frame, self.size, &mut self.image)?;
+            if self.is_mirrored {
+                self.image.mirror();
+            }
             self.is_converted = true;
             self.pace.add(self.timeline.time(), &self.image);
         }
         Ok(&self.image)
     }
+}
+
+/// Whether a file that may be a photo or a video is meant as a video, even if it is too damaged to play.
+pub fn is_video(path: &Path) -> bool {
+    let mut start = Vec::new();
+    // A pipe can be read only once, and so only as a photo.
+    let is_read = path.is_file()
+        && File::open(path).and_then(|file| file.take(HEADER_BYTES as u64).read_to_end(&mut start)).is_ok();
+    let is_mp4 = start.get(4..8) == Some(b"ftyp");
+    is_read && !is_photo(&start) && (is_mp4 || (imagesize::image_type(&start).is_err() && open_decoder(path).is_ok()))
 }
 
 fn open_decoder(path: &Path) -> Result<Decoder> {
