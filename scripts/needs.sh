@@ -74,5 +74,5 @@ need_to_test() {
 
 build() {
     [[ -x $program ]] || echo "Building. The first time takes five to ten minutes." >&2
-    cargo build --release --locked
+    cargo build --release --locked --bin tableref
 }

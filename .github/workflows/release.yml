@@ -11,15 +11,19 @@ permissions:
 jobs:
   debian:
     runs-on: ubuntu-latest
-    container: rust:1-bookworm
+    container:
+      image: rust:1-bookworm
+      # The archive's test mounts /proc in a bare system.
+      options: --privileged
     steps:
       - uses: actions/checkout@v4
       - run: scripts/package-deb
-      - run: target/release/tableref judge ubongo fixtures/ubongo/junior.valid.jpg --board fixtures/ubongo/junior.empty.jpg
+      - run: scripts/test-archive
+      - run: mkdir downloads && cp target/debian/*.deb target/archive/*.tar.* downloads
       - uses: actions/upload-artifact@v4
         with:
           name: debian
-          path: target/debian/*.deb
+          path: downloads
           if-no-files-found: error
 
   macos:
