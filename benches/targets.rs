@@ -42,6 +42,11 @@ pub fn verdicts(table: &mut Table) {
             &format!("{:.0} ms, {}", seconds * 1e3, answer["verdict"]),
         );
     }
+    for (work, scene) in [("dispute from two photos", "roof"), ("the same, with parts of other sizes", "odd-sizes")] {
+        let [photo, print] = ["jpg", "print.jpg"].map(|kind| fixture(&format!("uggtect/{scene}.{kind}")));
+        let (seconds, answer) = program_seconds(3, &["judge", "uggtect", &photo, "--card", &print]);
+        table.row(work, seconds, 3.0, "s", &answer["verdict"].to_string());
+    }
 }
 
 pub fn videos(table: &mut Table) {
@@ -50,6 +55,11 @@ pub fn videos(table: &mut Table) {
     let board = scratch.convert(&scratch.slide_show(&slides, "slides.mp4"), AS_RECORDED, "board.mp4");
     let (seconds, answer) = program_seconds(3, &["judge", "ubongo", &board]);
     table.row("Ubongo verdict from a video of 20 s", seconds, 10.0, "s", &answer["verdict"].to_string());
+    let [film, card, parts] =
+        ["mp4", "card.toml", "parts.toml"].map(|kind| fixture(&format!("uggtect/built-in.{kind}")));
+    let slowed = scratch.convert(&film, "-vf setpts=1.6*PTS -r 30 -c:v libx264 -preset veryfast", "building.mp4");
+    let (seconds, answer) = program_seconds(3, &["judge", "uggtect", &slowed, "--card", &card, "--parts", &parts]);
+    table.row("monument verdict from a video of 20 s", seconds, 10.0, "s", &answer["verdict"].to_string());
 }
 
 pub fn replays(table: &mut Table) {

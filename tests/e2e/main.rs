@@ -1,11 +1,13 @@
 //! End-to-end tests of the built program. They are one binary, since each binary is linked on its own.
 
 mod api;
+mod building;
 mod calibration;
 mod camera;
 mod command_line;
 mod covers;
 mod deck;
+mod first_evening;
 mod game_log;
 mod guards;
 mod layers;

@@ -4,6 +4,7 @@ mod camera;
 mod dice;
 mod light;
 mod paint;
+pub mod tally;
 pub mod training;
 pub mod ubongo;
 pub mod uggtect;

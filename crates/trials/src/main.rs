@@ -19,7 +19,7 @@ const TRAINING_SEED: u64 = 1;
 const FITTING_SEED: u64 = 2;
 const FIGURES_SEED: u64 = 1001;
 
-/// Draws Ubongo scenes with known truth, scores the referee on them, and fits its weights.
+/// Draws scenes with known truth, scores the referee on them, and fits its weights.
 #[derive(Parser)]
 enum Command {
     /// Print how the referee does, by flaw and by hardship. With no options, these are the manual's figures.
@@ -41,6 +41,23 @@ enum Command {
         seed: u64,
         #[command(flatten)]
         homes: Homes,
+    },
+    /// Print how the referee does on Ugg-Tect's monuments. With no options, these are the manual's figures.
+    Monuments {
+        #[arg(long, default_value_t = FIGURES_SEED)]
+        seed: u64,
+        /// How many to draw. Every second one is right.
+        #[arg(long, default_value_t = 1000)]
+        count: u64,
+        /// What the referee gets besides the photo.
+        #[arg(long, value_delimiter = ',', default_value = "camera,card")]
+        given: Vec<uggtect::Given>,
+        /// Write the pictures and the stages of each miss here.
+        #[arg(long, value_name = "FOLDER")]
+        misses: Option<PathBuf>,
+        /// Also print better weights for the referee's ruling.rs. Use another seed than that of the figures.
+        #[arg(long)]
+        fit: bool,
     },
     /// Train the network that marks a game's things in a picture.
     Train {
@@ -94,6 +111,13 @@ fn main() -> Result<()> {
         Command::Fit { seed, homes } => {
             let weights = fit::weights(&score::run(seed, &homes.numbers(), &[Task::Judge], None)?);
             Cue::ALL.iter().zip(&weights).for_each(|(cue, weight)| println!("Self::{cue:?} => {weight:.2},"));
+        }
+        Command::Monuments { seed, count, given, misses, fit } => {
+            let answers = uggtect::score::run(seed, &Vec::from_iter(0..count), &given, misses.as_deref())?;
+            print!("{}", uggtect::score::table(&answers, &given));
+            if fit {
+                println!("{:#.2?}", uggtect::score::fit(&answers));
+            }
         }
         Command::Train { game, output, seed, steps, from, pace } => {
             let blank =

@@ -55,6 +55,14 @@ impl Image {
         self.pixels_mut().chunks_exact_mut(width).for_each(<[_]>::reverse);
     }
 
+    /// This picture with another to its right, brought to the same height.
+    pub fn beside(&self, other: &Self) -> Result<Self> {
+        let other = other.resized((other.width() * self.height()).div_ceil(other.height().max(1)), self.height())?;
+        let mut both = Self::new(self.width() + other.width(), self.height());
+        opencv::core::hconcat2(&self.mat()?, &other.mat()?, &mut both.mat_mut()?)?;
+        Ok(both)
+    }
+
     /// A copy at another size.
     pub fn resized(&self, width: usize, height: usize) -> Result<Self> {
         Self::from_mat_resized(&self.mat()?, [width, height])

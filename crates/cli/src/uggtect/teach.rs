@@ -10,8 +10,8 @@ use tableref_engine::words::uggtect::terminal::doubt;
 use tableref_engine::words::uggtect::title;
 use tableref_engine::{Report, Status};
 use tableref_referee::uggtect::{Card, stands, tidy};
-use tableref_vision::uggtect::{measure_parts, teach_card};
-use tableref_vision::{Image, Stages};
+use tableref_vision::uggtect::{measure_parts, teach_card, teach_print};
+use tableref_vision::{Image, Stages, calibration};
 
 use super::sitting::Sitting;
 use crate::outputs::Outputs;
@@ -25,14 +25,15 @@ pub enum Teach {
 
 /// Measure your Ugg-Tect parts from a photo of them lying apart
 #[derive(Args)]
-#[command(after_help = "Example:\n  tableref teach parts loose.jpg --camera camera.toml --out parts.toml")]
+#[command(after_help = "Example:\n  tableref teach parts loose.jpg --out parts.toml")]
 pub struct TeachParts {
-    /// The parts lying apart, seen by the calibrated camera
+    /// The parts lying apart
     #[arg(required = true, value_name = "PHOTO")]
     photos: Vec<PathBuf>,
-    /// A camera file from `tableref calibrate` with the printed sheet
+    /// A camera file from `tableref calibrate` with the printed sheet [default: the sheet, if it is in the photo;
+    /// or else true proportions at an assumed scale]
     #[arg(long)]
-    camera: PathBuf,
+    camera: Option<PathBuf>,
     #[command(flatten)]
     pictures: Pictures,
     /// The names, shapes, colours and rough sizes to look for [default: the six parts of the box]
@@ -46,15 +47,17 @@ pub struct TeachParts {
     force: bool,
 }
 
-/// Teach a printed card from photos of its finished monument
+/// Teach a card from a photo of its print, or from photos of its finished monument
 #[derive(Args)]
-#[command(
-    after_help = "Example:\n  tableref teach card front.jpg back.jpg --points 4 --out deck/temple.toml --picture seen.jpg"
-)]
+#[command(after_help = "Examples:\n  tableref teach card card.jpg --printed --points 4 --out deck/temple.toml\n  \
+                  tableref teach card front.jpg back.jpg --points 4 --out deck/temple.toml --picture seen.jpg")]
 pub struct TeachCard {
     /// One or more photos of the monument
     #[arg(required = true, value_name = "PHOTO")]
     photos: Vec<PathBuf>,
+    /// The photos show the printed card, and not a monument
+    #[arg(long, conflicts_with = "camera")]
+    printed: bool,
     #[command(flatten)]
     sitting: Sitting,
     /// What the card is worth
@@ -86,19 +89,17 @@ impl Teach {
 impl TeachParts {
     fn run(self, stages: &Stages) -> Result<Report> {
         // `--like` may be the output too, which with `--force` measures a set again.
-        Outputs::beside(self.photos.iter().chain([&self.camera])).kept(&self.out, self.force)?;
+        Outputs::beside(self.photos.iter().chain(&self.camera)).kept(&self.out, self.force)?;
         let (like, photos) = (files::read_parts(self.like.as_deref())?, self.pictures.colour_photos(&self.photos)?);
-        let mut camera = files::read_camera(&self.camera)?;
+        let mut camera = None;
         for photo in &photos {
-            camera = files::read_camera_for(&self.camera, photo.size())?;
+            camera = self.camera.as_deref().map(|path| files::read_camera_for(path, photo.size())).transpose()?;
         }
-        camera.camera_from_table.with_context(|| {
-            format!(
-                "{}: this camera file has no [table]. Calibrate with a photo of the printed sheet.",
-                self.camera.display()
-            )
-        })?;
-        let measured = measure_parts(&photos, &camera, &like, stages)?;
+        if let ([photo], None) = (&photos[..], camera) {
+            camera = calibration::from_sheet(photo, stages)?.ok().map(|calibrated| calibrated.camera);
+        }
+        let has_scale = camera.is_some_and(|camera| camera.camera_from_table.is_some());
+        let measured = measure_parts(&photos, camera.as_ref(), &like, stages)?;
         let names: Vec<_> = measured.unseen.iter().map(|&part| &like[part].name).collect();
         let sizes: Vec<_> =
             measured.parts.iter().map(|part| json!({"name": part.name, "size": part.size.as_slice()})).collect();
@@ -115,8 +116,14 @@ impl TeachParts {
             .parts
             .iter()
             .map(|part| format!("The {} is {} x {} x {} mm.\n", title(part), part.size.x, part.size.y, part.size.z));
-        let words = format!("{}Wrote {}.", lines.collect::<String>(), self.out.display());
-        Report::new(Status::Done, words, &json!({"file": self.out.to_string_lossy(), "parts": sizes}))
+        let scale =
+            if has_scale { "" } else { "Nothing of known size was in view, so only the proportions are true.\n" };
+        let words = format!("{}{scale}Wrote {}.", lines.collect::<String>(), self.out.display());
+        Report::new(
+            Status::Done,
+            words,
+            &json!({"file": self.out.to_string_lossy(), "parts": sizes, "has_scale": has_scale}),
+        )
     }
 }
 
@@ -126,16 +133,29 @@ impl TeachCard {
         let mut outputs = Outputs::beside(self.photos.iter().chain(self.sitting.files()).chain([&deck_parts]));
         outputs.kept(&self.out, self.force)?;
         outputs.picture(&self.picture)?;
-        let files::SizedParts { parts, source } = self.sitting.parts_for_deck(files::folder_of(&self.out))?;
-        let mut photos = self.sitting.pictures.colour_photos(&self.photos)?;
-        let setup = self.sitting.setup(photos.iter().map(Image::size))?;
-        let Some(taught) = teach_card(&photos, &parts, &setup, stages)? else {
-            let reason = "No monument was found. Show all of it, in good light.";
-            return Report::new(Status::Unsure, reason.into(), &json!({"reason": reason}));
+        let sized = self.sitting.parts_for_deck(files::folder_of(&self.out))?;
+        let photos = self.sitting.pictures.colour_photos(&self.photos)?;
+        let (taught, nothing) = match self.printed {
+            true => (
+                teach_print(&photos, sized.set(), stages)?,
+                "No card could be read. Lay it flat, and show all of it from above.",
+            ),
+            false => {
+                let setup = self.sitting.setup(photos.iter().map(Image::size))?;
+                (
+                    teach_card(&photos, sized.set(), &setup, stages)?,
+                    "No monument was found. Show all of it, in good light.",
+                )
+            }
         };
+        let Some(mut taught) = taught else {
+            return Report::new(Status::Unsure, nothing.into(), &json!({"reason": nothing}));
+        };
+        let source = sized.source.unless_learnt(taught.learnt.is_some());
+        let parts = taught.learnt.map_or(sized.parts, |learnt| learnt.parts);
         if let Some(path) = &self.picture {
-            taught.monument.draw(&mut photos[taught.photo], &parts, &[])?;
-            save::picture(path, &photos[taught.photo])?;
+            taught.monument.draw(&mut taught.picture, &parts, &[])?;
+            save::picture(path, &taught.picture)?;
         }
         let name = self.name.unwrap_or_else(|| self.out.file_stem().unwrap_or_default().to_string_lossy().into_owned());
         let card = Card::new(&name, self.points, tidy(&parts, &taught.placements));
@@ -153,7 +173,7 @@ impl TeachCard {
         let mut words =
             format!("Wrote {} with these parts: {}. {}", self.out.display(), titles.join(", "), source.sentence());
         if let Some(advice) = &advice {
-            words += &format!("\nCheck it, because {advice}. Then teach it again from both photos, with --force.");
+            words += &format!("\nCheck it, because {advice}. Then teach it again with that photo too, with --force.");
         }
         let names: Vec<_> = card.placements.iter().map(|placement| &parts[placement.part].name).collect();
         let status = if advice.is_some() { Status::Unsure } else { Status::Done };

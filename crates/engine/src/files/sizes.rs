@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use tableref_referee::uggtect::Part;
+use tableref_vision::uggtect::Set;
 
 use super::card::{RecordedSizes, recorded_sizes, same_size};
 use super::deck::{MAX_CARDS, toml_files};
@@ -23,16 +24,24 @@ pub enum SizeSource {
     Card,
     /// Nothing said, so they are the default set's.
     Assumed,
+    /// Nothing said, and the pictures showed others than the default set's.
+    Pictures,
 }
 
 impl SizeSource {
+    /// The source of the sizes that were used in the end.
+    pub fn unless_learnt(self, were_learnt: bool) -> Self {
+        if were_learnt { Self::Pictures } else { self }
+    }
+
     /// For a verdict.
     pub fn sentence(self) -> &'static str {
         match self {
             Self::PartsFile => "The sizes are those of your parts file.",
             Self::Deck => "The sizes are those of the deck's parts.toml.",
             Self::Card => "The sizes are those recorded on the cards.",
-            Self::Assumed => "The sizes are assumed. If your parts differ, measure them and give their parts file.",
+            Self::Assumed => "The sizes are assumed, and the pictures showed no others.",
+            Self::Pictures => "The sizes are those that the pictures show.",
         }
     }
 }
@@ -47,6 +56,11 @@ pub struct SizedParts {
 }
 
 impl SizedParts {
+    /// For vision, which fits the sizes too if they are only assumed.
+    pub fn set(&self) -> Set<'_> {
+        Set { parts: &self.parts, is_measured: self.source != SizeSource::Assumed }
+    }
+
     /// For the cards in `folder`, which need not exist yet.
     pub fn for_deck(given: Option<&Path>, folder: &Path) -> Result<Self> {
         Ok(Self::from_file(given, folder)?.unwrap_or_else(|| Self::from_records(&records_in(folder))))

@@ -1,8 +1,10 @@
 //! The verdict on photos of a monument, as the command line and the server both report it.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use serde::Serialize;
-use tableref_referee::uggtect::Part;
+use tableref_referee::uggtect::{Doubt, Part};
 use tableref_vision::Image;
 use tableref_vision::uggtect::{FoundPart, Judgement};
 
@@ -39,6 +41,13 @@ struct JudgementJson {
     parts: Vec<PartJson>,
     photo: usize,
     sizes: SizeSource,
+    /// The sizes that the pictures showed, by the parts' names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    learnt: Option<BTreeMap<String, [f64; 3]>>,
+    remembered: Vec<String>,
+    /// What was read from a photo of the card.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    card: Option<Vec<PartJson>>,
 }
 
 /// Each part that was found, rounded for a report.
@@ -71,17 +80,22 @@ fn reason(judgement: &Judgement, parts: &[Part]) -> Option<String> {
 /// The verdict, then a line for each flaw or for the reason.
 pub fn lines(judgement: &Judgement, parts: &[Part]) -> Vec<String> {
     let flaws = flaws_json(judgement, parts).into_iter().map(|flaw| flaw.text);
-    words::verdict(judgement.verdict, flaws.chain(reason(judgement, parts)))
+    let remembered = uggtect::remembered(&judgement.remembered, parts).map(|text| text.en);
+    words::verdict(judgement.verdict, flaws.chain(reason(judgement, parts)).chain(remembered))
 }
 
 /// What is wrong, or why that is not known, for the players.
 pub fn findings(judgement: &Judgement, parts: &[Part]) -> Vec<Text> {
     let faults = judgement.flaws.iter().map(|flaw| uggtect::fault(&flaw.seen_from(parts, judgement.forward()), parts));
-    faults.chain(judgement.doubt.iter().map(|doubt| uggtect::doubt(doubt, parts))).collect()
+    let doubt = judgement.doubt.iter().map(|doubt| uggtect::doubt(doubt, parts));
+    faults.chain(doubt).chain(uggtect::remembered(&judgement.remembered, parts)).collect()
 }
 
 /// Words and JSON, which say whose sizes were used.
 pub fn report(judgement: &Judgement, parts: &[Part], sizes: SizeSource) -> Result<Report> {
+    let (parts, sizes) = (judgement.parts(parts), sizes.unless_learnt(judgement.learnt.is_some()));
+    let sized =
+        |part: &usize| (parts[*part].name.clone(), parts[*part].size.map(|side| (side * 10.0).round() / 10.0).into());
     let json = JudgementJson {
         verdict: judgement.verdict.word(),
         flaws: flaws_json(judgement, parts),
@@ -89,16 +103,28 @@ pub fn report(judgement: &Judgement, parts: &[Part], sizes: SizeSource) -> Resul
         parts: judgement.monument.as_ref().map(|monument| parts_json(&monument.parts, parts)).unwrap_or_default(),
         photo: judgement.photo,
         sizes,
+        learnt: judgement.learnt.as_ref().map(|learnt| learnt.seen.iter().map(sized).collect()),
+        remembered: judgement.remembered.iter().map(|&part| parts[part].name.clone()).collect(),
+        card: judgement.print.as_ref().map(|print| parts_json(&print.monument.parts, parts)),
     };
-    let words = format!("{}\n{}", lines(judgement, parts).join("\n"), sizes.sentence());
+    let read = judgement.print.iter().map(|print| words::read_from_card(&print.placements, parts));
+    let lines: Vec<_> = lines(judgement, parts).into_iter().chain(read).collect();
+    let words = format!("{}\n{}", lines.join("\n"), sizes.sentence());
     Report::new(judgement.verdict.into(), words, &json)
 }
 
-/// The photo that decided, with the parts and the flaws drawn on it.
-pub fn picture(photos: &[Image], judgement: &Judgement, parts: &[Part]) -> Result<Image> {
-    let mut photo = photos[judgement.photo].clone();
+/// The picture that decided, with the parts, the flaws and the side to look from drawn on it. A printed card stands
+/// beside it, with what was read.
+pub fn picture(judgement: &Judgement, parts: &[Part]) -> Result<Image> {
+    let (parts, mut photo) = (judgement.parts(parts), judgement.picture.clone());
     if let Some(monument) = &judgement.monument {
         monument.draw(&mut photo, parts, &judgement.flaws)?;
+        if let Some(Doubt::Unseen { look, .. }) = judgement.doubt {
+            monument.draw_look(&mut photo, parts, look, judgement.forward())?;
+        }
     }
-    Ok(photo)
+    let Some(print) = &judgement.print else { return Ok(photo) };
+    let mut card = print.picture.clone();
+    print.monument.draw(&mut card, parts, &[])?;
+    Ok(photo.beside(&card)?)
 }

@@ -1,112 +1,189 @@
-//! The verdict on a monument, from what each view of it says.
+//! The verdict on a monument, from the sum of what its views say.
 
-use nalgebra::Vector2;
-use serde::{Deserialize, Serialize};
-
-use super::{Direction, Fault, Flaw, FlawKind, Part};
+use super::{Accusation, Check, Doubt, Flaw, FlawKind, RIVALS, Testimony};
 use crate::Verdict;
 
-/// Where to take another photo from, as seen from the camera.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Viewpoint {
-    /// Left, right, front or back.
-    pub side: Direction,
-    /// Low enough to see under a roof.
-    pub is_low: bool,
+/// Every number that decides a verdict on a monument. `trials fit --game uggtect` fits them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Weights {
+    /// By how much a part in its place must beat each rival.
+    pub valid_margin: f32,
+    /// How much less is needed for a part that is plainly seen. A flaw that looks just the same is a rare accident.
+    pub trust: f32,
+    /// Share of a part that must show, over all views.
+    pub min_visible: f32,
+    /// By how much a reading with a plain flaw must beat every right one.
+    pub invalid_margin: f32,
+    /// How much more is needed for a flaw that is not plain at all.
+    pub shaky_margin: f32,
+    /// By how much a part between fine and flaw must beat a fine one.
+    pub border_margin: f32,
+    /// By how much a reading with a part too many may lead, before it raises a doubt.
+    pub surplus_margin: f32,
+    /// Share of the outline on edges from which a view counts.
+    pub min_fit: f32,
+    /// The same from which it may accuse.
+    pub min_fit_to_accuse: f32,
+    /// Squares of a part's thickness that may be left unexplained.
+    pub max_unexplained: f32,
+    /// The log odds from which a slab is believed to show its right side.
+    pub right_side_odds: f32,
+    /// The same for its wrong side.
+    pub wrong_side_odds: f32,
+    /// A missing part whose place has more of an outline than this may only be too faint to be found.
+    pub max_missing_outline: f32,
 }
 
-/// Why there is no verdict. Parts are indices into the set. With a [`Fault`] for its flaw, it is stored in the log.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[expect(missing_docs, reason = "the fields' names say what they are")]
-pub enum Doubt<F = Flaw> {
-    /// A part of the set is hidden, or seen too poorly to be placed.
-    Unseen { part: usize, look: Viewpoint },
-    /// Which side this slab shows.
-    SlabSide(usize),
-    /// What holds this part up is hidden.
-    Unsupported(usize),
-    /// Too far off to be fine, and too near to be a flaw.
-    Borderline(F),
-    /// A right and a wrong reading look alike.
-    Unclear,
-    /// With no known camera, standing and lying look alike from straight above.
-    Overhead,
-    /// A hand is in the way.
-    Hand,
-    /// The parts' models do not match the picture.
-    PoorFit,
-    /// This part looks to be of another size than its file says.
-    Size { part: usize, size: [f64; 3] },
-    /// No monument was found.
-    Nothing,
-    /// One photo says right, and another wrong.
-    Conflict,
+impl Weights {
+    /// For a claim or a dispute, where another look can be asked for.
+    pub const FITTED: Self = Self {
+        valid_margin: 16.0,
+        trust: 22.0,
+        min_visible: 0.12,
+        invalid_margin: 34.0,
+        shaky_margin: 170.0,
+        border_margin: 20.0,
+        surplus_margin: 5.0,
+        min_fit: 0.62,
+        min_fit_to_accuse: 0.76,
+        max_unexplained: 0.45,
+        right_side_odds: 0.6,
+        wrong_side_odds: 2.5,
+        max_missing_outline: 0.5,
+    };
+
+    /// A recording gives no other look, so there a right reading need only be the best.
+    pub const FOR_RECORDINGS: Self = Self { valid_margin: 0.0, trust: 5.0, ..Self::FITTED };
 }
 
-impl Doubt {
-    /// The doubt for someone who looks across the table in the direction `forward`.
-    pub fn seen_from(&self, parts: &[Part], forward: Vector2<f64>) -> Doubt<Fault> {
-        match *self {
-            Self::Borderline(ref flaw) => Doubt::Borderline(flaw.seen_from(parts, forward)),
-            Self::Unseen { part, look } => Doubt::Unseen { part, look },
-            Self::SlabSide(part) => Doubt::SlabSide(part),
-            Self::Unsupported(part) => Doubt::Unsupported(part),
-            Self::Size { part, size } => Doubt::Size { part, size },
-            Self::Unclear => Doubt::Unclear,
-            Self::Overhead => Doubt::Overhead,
-            Self::Hand => Doubt::Hand,
-            Self::PoorFit => Doubt::PoorFit,
-            Self::Nothing => Doubt::Nothing,
-            Self::Conflict => Doubt::Conflict,
+/// The verdict of all views together.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ruling {
+    /// Whether the monument matches the card.
+    pub verdict: Verdict,
+    /// Index of the view that shows it best. The flaws and the doubt are in its frame.
+    pub view: usize,
+    /// What is wrong, if it is invalid.
+    pub flaws: Vec<Flaw>,
+    /// Why, if it is unsure.
+    pub doubt: Option<Doubt>,
+}
+
+impl Ruling {
+    /// No verdict, for this reason.
+    pub fn unsure(view: usize, doubt: Doubt) -> Self {
+        Self { verdict: Verdict::Unsure, view, flaws: Vec::new(), doubt: Some(doubt) }
+    }
+}
+
+type View<'a> = (usize, &'a Testimony);
+
+/// Adds up the views of one monument against one card.
+pub fn weigh(views: &[&Testimony], weights: &Weights) -> Ruling {
+    let counts = |(_, view): &View| view.obstacle.is_none() && view.fit >= weights.min_fit;
+    let counted: Vec<View> = views.iter().copied().enumerate().filter(counts).collect();
+    let or_hand =
+        |view: usize, doubt: Doubt| Ruling::unsure(view, if views[view].has_hand { Doubt::Hand } else { doubt });
+    let Some(&(first, _)) = counted.first() else {
+        let obstacle = views.first().map(|view| view.obstacle.clone().unwrap_or(Doubt::PoorFit));
+        return obstacle.map_or(Ruling::unsure(0, Doubt::Nothing), |doubt| or_hand(0, doubt));
+    };
+    // A view with something in the way, or that is misread, proves nothing against one that finds all right.
+    let is_enough = |other: &View| counted.len() > 1 && weigh(&[other.1], weights).verdict == Verdict::Valid;
+    let is_settled = |(view, doubt): &(usize, Doubt)| {
+        (matches!(doubt, Doubt::Unseen { .. }) || views[*view].accusation.is_some()) && counted.iter().any(is_enough)
+    };
+    let doubt = doubt(&counted, weights).filter(|doubt| !is_settled(doubt));
+    let convicting =
+        counted.iter().find_map(|&(index, view)| Some((index, proven(view, &counted, weights)?.flaws.clone())));
+    let wrong_side = || {
+        let mut sides = counted.iter().flat_map(|&(index, view)| view.sides.iter().map(move |side| (index, side)));
+        sides.find_map(|(index, side)| {
+            Some((
+                index,
+                vec![
+                    side.flaw
+                        .clone()
+                        .filter(|_| side.odds > weights.wrong_side_odds && (side.is_level || doubt.is_none()))?,
+                ],
+            ))
+        })
+    };
+    if let Some((view, flaws)) = convicting.or_else(wrong_side) {
+        // A part too many may be hidden from a view that finds all else right.
+        let is_disputed = flaws.iter().any(|flaw| flaw.kind != FlawKind::Extra) && counted.iter().any(is_enough);
+        return match is_disputed {
+            true => Ruling::unsure(view, Doubt::Conflict),
+            false => Ruling { verdict: Verdict::Invalid, view, flaws, doubt: None },
+        };
+    }
+    match doubt.or_else(|| Some((first, Doubt::SlabSide(unsettled_side(&counted, weights)?)))) {
+        Some((view, doubt @ Doubt::Borderline(_))) => Ruling::unsure(view, doubt),
+        Some((view, doubt)) => or_hand(view, doubt),
+        None => {
+            let view = counted.iter().find(|(_, view)| view.accusation.is_none()).map_or(first, |view| view.0);
+            Ruling { verdict: Verdict::Valid, view, flaws: Vec::new(), doubt: None }
         }
     }
-
-    /// The part that another photo can settle this for, if it is about one.
-    fn part(&self) -> Option<usize> {
-        match self {
-            Self::Unseen { part, .. } | Self::SlabSide(part) => Some(*part),
-            _ => None,
-        }
-    }
 }
 
-/// What one view says about a card. With no flaws and no doubts, the monument is right.
-#[derive(Clone, Copy, Debug)]
-pub struct Testimony<'a> {
-    /// What is plainly wrong.
-    pub flaws: &'a [Flaw],
-    /// What the view leaves open.
-    pub doubts: &'a [Doubt],
+/// A view's accusation, if it leads by enough together with the views that blame one of the same parts.
+fn proven<'a>(view: &'a Testimony, all: &[View], weights: &Weights) -> Option<&'a Accusation> {
+    let own = view.accusation.as_ref().filter(|_| view.fit >= weights.min_fit_to_accuse)?;
+    let blamed = |accusation: &Accusation| -> Vec<usize> {
+        accusation.flaws.iter().flat_map(|flaw| &flaw.parts).map(|at_fault| at_fault.part).collect()
+    };
+    let agrees = |other: &&Accusation| blamed(other).iter().any(|part| blamed(own).contains(part));
+    let agreeing = all.iter().filter_map(|(_, other)| other.accusation.as_ref()).filter(agrees);
+    let lead = agreeing.map(|other| other.lead).sum::<f32>().max(own.lead);
+    let may_be_covered = (view.has_hand || view.unexplained > weights.max_unexplained)
+        && own.flaws.iter().any(|flaw| flaw.kind == FlawKind::Missing);
+    let is_faint = |flaw: &Flaw| {
+        let is_outlined =
+            |check: &Check| check.part == flaw.parts[0].part && check.outline > weights.max_missing_outline;
+        flaw.kind == FlawKind::Missing && flaw.parts[0].found.is_none() && view.checks.iter().any(is_outlined)
+    };
+    let may_be_covered = may_be_covered || own.flaws.iter().any(is_faint);
+    (!may_be_covered && lead > weights.invalid_margin + weights.shaky_margin * (1.0 - own.clarity)).then_some(own)
 }
 
-/// The verdict of all views together, the index of the view that decides, and the doubt if it is unsure.
-pub fn weigh(views: &[Testimony]) -> (Verdict, usize, Option<Doubt>) {
-    let wrong = views.iter().position(|view| !view.flaws.is_empty());
-    let right = views.iter().position(|view| view.flaws.is_empty() && view.doubts.is_empty());
-    match (wrong, right) {
-        (Some(wrong), Some(_)) => (Verdict::Unsure, wrong, Some(Doubt::Conflict)),
-        (Some(wrong), None) => (Verdict::Invalid, wrong, None),
-        (None, Some(right)) => (Verdict::Valid, right, None),
-        (None, None) => match lasting_doubt(views) {
-            None => (Verdict::Valid, 0, None),
-            doubt => (Verdict::Unsure, 0, doubt),
-        },
-    }
+/// What keeps the monument's shape from being called right, and the view that says so.
+fn doubt(views: &[View], weights: &Weights) -> Option<(usize, Doubt)> {
+    let (first, checks) = (views[0].0, &views[0].1.checks);
+    let borderline = views.iter().find_map(|(index, view)| {
+        let (flaw, _) = view.borderline.clone().filter(|(_, lead)| *lead > weights.border_margin)?;
+        Some((*index, Doubt::Borderline(flaw)))
+    });
+    let shortfalls = (0..checks.len()).map(|place| {
+        let all: Vec<_> = views.iter().filter_map(|(_, view)| view.checks.get(place)).collect();
+        (shortfall(&all, weights), &checks[place])
+    });
+    let weakest = shortfalls.filter(|(short, _)| *short > 0.0).max_by(|a, b| a.0.total_cmp(&b.0));
+    let unseen = weakest.map(|(_, check)| (first, Doubt::Unseen { part: check.part, look: check.look }));
+    let besides = views.iter().find_map(|(index, view)| match view {
+        _ if view.unexplained > weights.max_unexplained => Some((*index, Doubt::Stranger)),
+        _ if view.surplus > weights.surplus_margin || view.checks.is_empty() => Some((*index, Doubt::Unclear)),
+        _ => None,
+    });
+    borderline.or(unseen).or(besides)
 }
 
-/// A doubt that no view settles. A view settles the parts that it has no doubt about, if all its doubts are about
-/// other parts.
-fn lasting_doubt(views: &[Testimony]) -> Option<Doubt> {
-    let Some(first) = views.first() else { return Some(Doubt::Nothing) };
-    let all = || views.iter().map(|view| view.doubts);
-    let usable: Vec<_> = all().filter(|doubts| doubts.iter().all(|doubt| doubt.part().is_some())).collect();
-    if let Some(borderline) = all().flatten().find(|doubt| matches!(doubt, Doubt::Borderline(_))) {
-        return Some(borderline.clone());
+/// By how much one part's checks together fall short of confirming it.
+fn shortfall(checks: &[&Check], weights: &Weights) -> f32 {
+    if checks.iter().map(|check| check.visible).sum::<f32>() < weights.min_visible {
+        return f32::INFINITY;
     }
-    let Some(doubts) = usable.first() else { return first.doubts.iter().find(|doubt| doubt.part().is_none()).cloned() };
-    let lasts = |doubt: &&Doubt| usable.iter().all(|others| others.iter().any(|other| other.part() == doubt.part()));
-    doubts.iter().find(lasts).cloned()
+    let margins = (0..RIVALS).map(|rival| checks.iter().map(|check| check.margins[rival]).sum::<f32>());
+    let clarity = checks.iter().map(|check| check.clarity).fold(0.0, f32::max);
+    weights.valid_margin - weights.trust * clarity - margins.fold(f32::MAX, f32::min)
+}
+
+/// A slab that no view surely sees from its right side.
+fn unsettled_side(views: &[View], weights: &Weights) -> Option<usize> {
+    let sides = || views.iter().flat_map(|(_, view)| &view.sides);
+    sides().map(|side| side.part).find(|&part| {
+        !sides().any(|side| side.part == part && side.odds > weights.right_side_odds && side.flaw.is_none())
+    })
 }
 
 /// Whether one mend would make a monument right. With a part missing, it is only not finished yet.
@@ -118,17 +195,55 @@ pub fn is_near_miss(flaws: &[Flaw]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::uggtect::{Direction, Misplaced, Viewpoint};
+
+    const LOOK: Viewpoint = Viewpoint { side: Direction::Back, is_low: false };
+    const WEIGHTS: Weights = Weights::FITTED;
+
+    fn view(margins: [f32; 2]) -> Testimony {
+        let check = |part: usize| Check {
+            part,
+            visible: 0.5,
+            clarity: 0.0,
+            outline: 0.0,
+            margins: [margins[part]; RIVALS],
+            look: LOOK,
+        };
+        Testimony { fit: 0.9, checks: vec![check(0), check(1)], ..Testimony::default() }
+    }
+
+    fn accusing(kind: FlawKind, lead: f32) -> Testimony {
+        let flaws = vec![Flaw { kind, parts: vec![Misplaced { part: 1, found: None, wanted: None }] }];
+        Testimony { accusation: Some(Accusation { flaws, lead, clarity: 1.0 }), ..view([100.0, -lead]) }
+    }
 
     #[test]
-    fn views_settle_each_others_doubts_but_not_a_conflict() {
-        let flaws = [Flaw { kind: FlawKind::Mirrored, parts: Vec::new() }];
-        let [right, wrong] = [&[][..], &flaws].map(|flaws| Testimony { flaws, doubts: &[] });
-        let [one, other] =
-            [&[Doubt::SlabSide(0)], &[Doubt::SlabSide(1)]].map(|doubts| Testimony { flaws: &[], doubts });
-        assert_eq!(weigh(&[one, other]), (Verdict::Valid, 0, None));
-        assert_eq!(weigh(&[one, one]), (Verdict::Unsure, 0, Some(Doubt::SlabSide(0))));
-        assert_eq!(weigh(&[one, wrong]), (Verdict::Invalid, 1, None));
-        assert_eq!(weigh(&[right, wrong]), (Verdict::Unsure, 1, Some(Doubt::Conflict)));
-        assert_eq!(weigh(&[]), (Verdict::Unsure, 0, Some(Doubt::Nothing)));
+    fn a_part_that_is_seen_badly_twice_is_placed() {
+        let faint = view([100.0, 0.7 * WEIGHTS.valid_margin]);
+        assert_eq!(weigh(&[&faint], &WEIGHTS), Ruling::unsure(0, Doubt::Unseen { part: 1, look: LOOK }));
+        assert_eq!(weigh(&[&faint, &faint], &WEIGHTS).verdict, Verdict::Valid);
+    }
+
+    #[test]
+    fn two_faint_sights_of_one_flaw_prove_it() {
+        let faint = accusing(FlawKind::Moved, 0.7 * WEIGHTS.invalid_margin);
+        assert_eq!(weigh(&[&faint], &WEIGHTS).verdict, Verdict::Unsure);
+        assert_eq!(weigh(&[&faint, &faint], &WEIGHTS).verdict, Verdict::Invalid);
+    }
+
+    #[test]
+    fn a_right_view_disputes_a_wrong_one_unless_the_flaw_may_be_hidden_from_it() {
+        let right = view([100.0; 2]);
+        assert_eq!(weigh(&[&right, &accusing(FlawKind::Moved, 300.0)], &WEIGHTS), Ruling::unsure(1, Doubt::Conflict));
+        assert_eq!(weigh(&[&right, &accusing(FlawKind::Extra, 300.0)], &WEIGHTS).verdict, Verdict::Invalid);
+    }
+
+    #[test]
+    fn nothing_is_missing_under_a_hand_and_nothing_is_right_with_a_stranger_on_it() {
+        let covered = Testimony { has_hand: true, ..accusing(FlawKind::Missing, 300.0) };
+        assert_eq!(weigh(&[&covered], &WEIGHTS).doubt, Some(Doubt::Hand));
+        let burdened = Testimony { unexplained: 2.0, ..view([100.0; 2]) };
+        assert_eq!(weigh(&[&burdened], &WEIGHTS).doubt, Some(Doubt::Stranger));
+        assert_eq!(weigh(&[], &WEIGHTS).doubt, Some(Doubt::Nothing));
     }
 }

@@ -18,7 +18,7 @@ use tableref_engine::uggtect::{Deck, Shelf};
 use tableref_engine::words::Language;
 use tableref_vision::Stages;
 use tableref_vision::source::Video;
-use tableref_vision::uggtect::{Setup, judge};
+use tableref_vision::uggtect::{Plan, Reel, Set, Setup, Shot, judge};
 
 use crate::http::replay::{self, Recording};
 use crate::http::{Answer, SharedTable, Upload, blocking, heavy, verdict, worded};
@@ -76,10 +76,9 @@ async fn dispute(
                 .unwrap_or_else(|| SizedParts::for_card_text(&card)),
         };
         let card = files::parse_card("card", &card, &parts)?;
-        let (photos, time) = match upload.video(&table.home)? {
+        let (photos, reel) = match upload.video(&table.home)? {
             Some(path) => {
-                let last = Video::open(&path)?.mirrored(upload.is_mirrored()?).ending(0, 1.0)?.swap_remove(0);
-                (vec![last.picture], Some(last.time))
+                (Vec::new(), Some(Reel::of_video(&mut Video::open_skipping(&path)?.mirrored(upload.is_mirrored()?))?))
             }
             None => (upload.colour_photos("photo")?, None),
         };
@@ -88,15 +87,13 @@ async fn dispute(
             Some(text) => Some(files::parse_camera("camera", text)?),
             None => None,
         };
-        let judgement = judge(&photos, &parts, &card, &Setup { camera, ..Setup::default() }, &Stages::default())?;
-        let mut report = report(&judgement, &parts, source)?.at_time(time);
+        let shots = photos.iter().map(Shot::Photo).chain(reel.iter().map(Shot::Film));
+        let shots: Vec<_> = shots.map(|shot| (shot, Setup { camera, ..Setup::default() })).collect();
+        let set = Set { parts: &parts, is_measured: source != SizeSource::Assumed };
+        let judgement = judge(&shots, set, Plan::Card(&card), &Stages::default())?;
+        let mut report = report(&judgement, &parts, source)?.at_time(reel.as_ref().and_then(Reel::end));
         report.json["card_svg"] = card_svg(&card, &parts, language).into();
-        verdict::answer(
-            &headers,
-            report,
-            worded(language, findings(&judgement, &parts)),
-            &picture(&photos, &judgement, &parts)?,
-        )
+        verdict::answer(&headers, report, worded(language, findings(&judgement, &parts)), &picture(&judgement, &parts)?)
     })
     .await
 }

@@ -67,8 +67,43 @@ impl Table {
                 creature(&mut brush.at(pose(at, dice.around(180.0)).pre_scale(size, size)), dice);
             }
         }
+        Self::woven(dice, &pattern, pitch, 1.3..4.2)
+    }
+
+    /// Checks of one strong colour on white, each about as large as a tile's cell or a part's end.
+    pub fn gingham(dice: &mut Dice) -> Self {
+        const REPEATS: u8 = 8;
+        let mut pattern = Pixmap::new(PATTERN_SIDE as u32, PATTERN_SIDE as u32).expect("the pattern is not empty");
+        pattern.fill(
+            Rgb::hsv(dice.within(25.0..55.0), dice.within(0.0..0.6).powi(2), dice.within(0.75..0.97)).with_opacity(1.0),
+        );
+        let hue = dice.pick(&[0.0, 0.0, 220.0, 220.0, 130.0, 50.0]) + dice.around(15.0);
+        let (colour, opacity) = (Rgb::hsv(hue, dice.within(0.6..1.0), dice.within(0.4..0.85)), dice.within(0.2..0.55));
+        let pitch = PATTERN_SIDE as f32 / f32::from(REPEATS);
+        let mut brush = Brush::new(&mut pattern, Transform::from_scale(pitch, pitch));
+        for at in (0..REPEATS).map(|index| f32::from(index) + 0.5) {
+            brush.wash(&polyline([[at, -1.0], [at, 9.0]], false), 0.5, colour, opacity);
+            brush.wash(&polyline([[-1.0, at], [9.0, at]], false), 0.5, colour, opacity);
+        }
+        for [x, y] in (0..REPEATS * REPEATS).map(|at| [at % REPEATS, at / REPEATS].map(|index| f32::from(index) + 0.25))
+        {
+            brush.fill(&rectangle([x, y], [x + 0.5, y + 0.5]), colour);
+        }
+        Self::woven(dice, &pattern, pitch, 1.0..4.0)
+    }
+
+    /// Felt or paint of one colour.
+    pub fn plain(colour: Rgb) -> Self {
+        Self {
+            surface: Surface::Clouds([colour, colour.mix(Rgb([0.0; 3]), 0.05)]),
+            surface_from_table: Transform::identity(),
+        }
+    }
+
+    /// A pattern whose `pitch` in pixels becomes so many `units` of the table.
+    fn woven(dice: &mut Dice, pattern: &Pixmap, pitch: f32, units: std::ops::Range<f32>) -> Self {
         let plane = |channel: usize| pattern.data()[channel..].iter().step_by(4).map(|level| f32::from(*level) / 255.0);
-        let scale = pitch / dice.within(1.3..4.2);
+        let scale = pitch / dice.within(units);
         let surface_from_table = Transform::from_rotate(dice.around(180.0)).post_scale(scale, scale);
         Self { surface: Surface::Cloth([0, 1, 2].map(|channel| plane(channel).collect())), surface_from_table }
     }

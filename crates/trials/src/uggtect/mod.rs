@@ -2,11 +2,15 @@
 
 mod body;
 mod building;
+mod case;
 mod examples;
+mod flaws;
 mod print;
 mod room;
+pub mod score;
 mod set;
 mod tracer;
 mod view;
 
+pub use case::{Answer, Case, Given, Hardship};
 pub use examples::{COURSE, examples};

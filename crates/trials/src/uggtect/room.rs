@@ -56,14 +56,19 @@ pub fn render(
     view: View,
     room: Furnishing,
 ) -> Rendering {
-    let (table, centre) =
-        (if room.has_cloth { Table::cloth(dice) } else { Table::bare(dice) }, middle(&placements[..built]));
+    let table = match room.has_cloth {
+        true if dice.chance(0.6) => Table::gingham(dice),
+        true => Table::cloth(dice),
+        false if dice.chance(0.2) => Table::plain(like_a_part(dice, set)),
+        false => Table::bare(dice),
+    };
+    let centre = middle(&placements[..built]);
     let (mut bodies, mut flat) = (Body::of_all(set, placements), blank(view.size));
     let foot = Point3::new(centre.x, centre.y, 0.0);
     for _ in 0..room.clutter {
         let (angle, reach) = (dice.around(3.2), room.clearing + dice.within(0.0..160.0));
         let spot = foot + Vector3::new(angle.cos(), angle.sin(), 0.0) * reach;
-        if dice.chance(0.45) {
+        if dice.chance(0.3) {
             let radii = Vector3::new(dice.scale(1.0..3.5), 1.0, dice.within(0.6..1.1)) * dice.scale(4.0..24.0);
             let finish = Finish { gloss: dice.within(0.0..0.5), ..Finish::plain(Rgb::any(dice), None) };
             bodies.push(Body::ellipsoid(spot + Vector3::z() * radii.z, radii, dice.around(3.2), finish));
@@ -71,7 +76,12 @@ pub fn render(
             let [at, right, ahead] =
                 [Vector3::zeros(), Vector3::x(), Vector3::y()].map(|step| view.pixel(spot + step * UNIT));
             let lying = Transform::from_row(right.x - at.x, right.y - at.y, ahead.x - at.x, ahead.y - at.y, at.x, at.y);
-            clutter(&mut Brush::new(&mut flat, lying.pre_rotate(dice.around(180.0))), dice);
+            let mut brush = Brush::new(&mut flat, lying.pre_rotate(dice.around(180.0)));
+            if dice.chance(0.35) {
+                brush.fill(&disc([0.0; 2], dice.within(1.0..2.3)), like_a_part(dice, set));
+            } else {
+                clutter(&mut brush, dice);
+            }
         }
     }
     let ahead = (foot - view.eye).xy().normalize();
@@ -82,7 +92,8 @@ pub fn render(
         crib_sheet(&mut Brush::new(&mut flat, standing), dice);
     }
 
-    let (wall, far_edge) = (Rgb::any(dice).mix(BLACK, dice.within(0.0..0.7)), dice.scale(90.0..1500.0));
+    let (wall, far_edge) =
+        (Rgb::any(dice).mix(Rgb([dice.within(0.1..0.7); 3]), dice.within(0.0..2.0).min(1.0)), dice.scale(90.0..900.0));
     let (fibres, along) = (dice.within(0.0..0.4).powi(2), dice.scale(0.03..1.0));
     let weave = pose([0.0; 2], dice.around(180.0)).post_scale(2.0 * along, 2.0);
     let ground = |point: Point3<f32>, pixel: Point2<f32>| {
@@ -100,6 +111,10 @@ pub fn render(
     let mut rendering = tracer.render();
     rendering.mark_edges(&tracer.lines());
     rendering
+}
+
+fn like_a_part(dice: &mut Dice, set: &Set) -> Rgb {
+    dice.pick(&set.finishes).colour.near(dice, 0.12).mix(BLACK, dice.within(0.0..0.35))
 }
 
 /// Pictures, swatches and words, above the origin.

@@ -279,4 +279,13 @@ impl Rendering {
             }
         }
     }
+
+    /// The colour at a point between pixels, or `None` outside.
+    pub fn between(&self, [x, y]: [f32; 2]) -> Option<Rgb> {
+        let [width, height] = self.size;
+        let is_inside = x > -0.5 && y > -0.5 && x < width as f32 - 0.5 && y < height as f32 - 0.5;
+        let (left, top) = ((x as usize).min(width - 2), (y as usize).min(height - 2));
+        let row = |y: usize| self.colours[y * width + left].mix(self.colours[y * width + left + 1], x - left as f32);
+        is_inside.then(|| row(top).mix(row(top + 1), y - top as f32))
+    }
 }

@@ -1,6 +1,6 @@
 //! A pinhole camera in the room, in millimetres.
 
-use nalgebra::{Point2, Point3, Rotation3, Vector2, Vector3};
+use nalgebra::{Isometry3, Point2, Point3, Rotation3, Vector2, Vector3};
 use tableref_referee::uggtect::{Part, Placement};
 
 #[derive(Clone, Copy, Debug)]
@@ -62,6 +62,11 @@ impl View {
         let factor = room.component_div(&(high - low)).min();
         let centre = middle + (self.centre - nalgebra::center(&low, &high)) * factor;
         Self { focal: self.focal * factor, centre, ..self }
+    }
+
+    pub fn camera_from_table(&self) -> Isometry3<f64> {
+        let rotation = nalgebra::UnitQuaternion::from_rotation_matrix(&self.camera_from_room).cast::<f64>();
+        Isometry3::from_parts((rotation * -self.eye.coords.cast()).into(), rotation)
     }
 }
 

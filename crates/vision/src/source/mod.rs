@@ -10,7 +10,7 @@ mod video;
 pub use live::{CameraTrouble, Device, LiveCamera, StreamAddress, list_cameras, without_secrets};
 pub use photo::{Photo, decode_photo, read_photo};
 pub use recorder::Recorder;
-pub use video::{Still, Video, VideoFault, is_video};
+pub use video::{Still, Video, VideoFault, is_picture, is_video};
 
 use crate::{Image, Result};
 

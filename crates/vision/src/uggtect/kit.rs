@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use nalgebra::{UnitQuaternion, Vector3};
 use tableref_referee::uggtect::{Face, Part, PartShape, Solid};
 
-use super::paint::{Light, Paint};
+use super::paint::Paint;
 
 /// Yaws tried for each way of resting. Half a step moves a part's end by a few pixels.
 const YAW_STEPS: usize = 24;
@@ -29,8 +29,7 @@ pub struct Kind {
 
 pub struct Kit {
     pub kinds: Vec<Kind>,
-    /// For each paint, a kind that has it.
-    paints: Vec<usize>,
+    pub paints: Vec<Paint>,
     /// Millimetres across a column that shows as much as the set's typical part. The picture is scaled to it, so
     /// that a part scores alike in any set.
     pub thickness: f64,
@@ -48,7 +47,7 @@ impl Kit {
             }
             let paint = kinds.iter().find(|kind| kind.part.colour == part.colour).map(|kind| kind.paint);
             let paint = paint.unwrap_or_else(|| {
-                paints.push(kinds.len());
+                paints.push(Paint::of(part));
                 paints.len() - 1
             });
             kinds.push(Kind {
@@ -68,33 +67,45 @@ impl Kit {
         Self { kinds, paints, thickness, radius: (0.55 * tower).max(1.4 * longest).min(14.0 * thickness) }
     }
 
-    /// A kit of one kind, at another size, for the same evidence. It is not looked for at any attitude.
+    /// A kit of one kind, at another size, for the same evidence.
     pub fn only(&self, kind: usize, size: Vector3<f64>) -> Self {
-        let mut part = self.kinds[kind].part.clone();
-        part.size = size;
-        let kind =
-            Kind { solid: part.solid(), part, members: vec![0], paint: self.kinds[kind].paint, attitudes: Vec::new() };
-        Self { kinds: vec![kind], paints: Vec::new(), ..*self }
+        let kind = self.kinds[kind].resized(size);
+        Self { kinds: vec![Kind { attitudes: attitudes(&kind.part), ..kind }], paints: Vec::new(), ..*self }
     }
 
-    /// The same kit, fitted with `factor` times as many pixels across each part.
-    pub fn finer(self, factor: f64) -> Self {
-        Self { thickness: self.thickness / factor, ..self }
+    /// The same kinds in other sizes, for the same evidence. They are not looked for at any attitude.
+    pub fn resized(&self, sizes: &[Vector3<f64>]) -> Self {
+        let kinds = self.kinds.iter().zip(sizes).map(|(kind, size)| kind.resized(*size)).collect();
+        Self { kinds, paints: self.paints.clone(), ..*self }
     }
 
-    /// The same kit, looked for in each way that a part may lie on its own.
+    /// The same, to be looked for anew.
+    pub fn to_find(&self, sizes: &[Vector3<f64>]) -> Self {
+        let mut kit = self.resized(sizes);
+        kit.kinds.iter_mut().for_each(|kind| kind.attitudes = attitudes(&kind.part));
+        kit
+    }
+
+    /// Each kind's size.
+    pub fn sizes(&self) -> Vec<Vector3<f64>> {
+        self.kinds.iter().map(|kind| kind.part.size).collect()
+    }
+
+    /// The set that this kit was made of, with a size for each kind.
+    pub fn with_sizes(&self, parts: &[Part], sizes: &[Vector3<f64>]) -> Vec<Part> {
+        let sized = |(index, part): (usize, &Part)| Part {
+            size: self.kind_of(index).map_or(part.size, |kind| sizes[kind]),
+            ..part.clone()
+        };
+        parts.iter().enumerate().map(sized).collect()
+    }
+
+    /// The same kit, with no slab looked for as a ramp or a wall.
     pub fn lying_freely(mut self) -> Self {
-        for kind in &mut self.kinds {
-            let is_slab = kind.is_slab();
-            kind.attitudes = attitudes(&kind.part);
-            kind.attitudes.retain(|attitude| !is_slab || (attitude * Vector3::z()).z > 0.999);
+        for kind in self.kinds.iter_mut().filter(|kind| kind.is_slab()) {
+            kind.attitudes.retain(|attitude| (attitude * Vector3::z()).z > 0.999);
         }
         self
-    }
-
-    /// Each paint, as it may look in this light.
-    pub fn expected_paints(&self, light: &Light) -> Vec<Paint> {
-        self.paints.iter().map(|&kind| Paint::expected(&self.kinds[kind].part, light)).collect()
     }
 
     /// Square millimetres that all parts of one paint show, on average.
@@ -106,9 +117,17 @@ impl Kit {
             .sum()
     }
 
+    /// Whether it has the shapes and colours that the network knows best, in any sizes.
+    pub fn is_the_box(&self) -> bool {
+        let known = Part::default_set();
+        let is_known =
+            |kind: &Kind| known.iter().any(|part| part.shape == kind.part.shape && part.colour == kind.part.colour);
+        self.kinds.iter().all(|kind| is_known(kind) && kind.members.len() == 1)
+    }
+
     /// Whether a kind stands out by its hue, or the set has none that does.
     pub fn is_easy(&self, kind: usize) -> bool {
-        let is_neutral = |kind: &Kind| Paint::expected(&kind.part, &Light::default()).is_neutral();
+        let is_neutral = |kind: &Kind| self.paints[kind.paint].is_neutral();
         !is_neutral(&self.kinds[kind]) || self.kinds.iter().all(is_neutral)
     }
 
@@ -119,6 +138,11 @@ impl Kit {
 }
 
 impl Kind {
+    fn resized(&self, size: Vector3<f64>) -> Self {
+        let part = Part { size, ..self.part.clone() };
+        Self { solid: part.solid(), part, members: self.members.clone(), paint: self.paint, attitudes: Vec::new() }
+    }
+
     pub fn is_slab(&self) -> bool {
         self.part.shape == PartShape::Slab
     }

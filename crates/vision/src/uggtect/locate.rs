@@ -1,155 +1,159 @@
-//! Finds where a monument may stand: the spots where several of the parts' paints meet.
+//! Finds where a monument may stand: the spots where parts of several paints touch.
 
-use nalgebra::Point2;
+use std::f64::consts::FRAC_PI_2;
+
+use nalgebra::{Point2, Rotation2, Vector2};
 use ndarray::Array2;
+use rayon::prelude::*;
 
-use super::evidence::{Palette, Raster};
+use super::evidence::{Raster, blobs};
 use super::kit::Kit;
-use crate::{Image, Result};
+use super::paint::{part_share, shares};
+use super::segmentation::Segmentation;
+use crate::{Image, Result, Stages};
 
-/// Pixels on the longer side of the overview. A far part is still two or three across.
-const OVERVIEW_SIDE: usize = 320;
-/// Overview pixels on the side of a cell, in which paint is counted.
-const CELL: usize = 4;
-/// White and grey count this much, since paper and glare have them too.
-const NEUTRAL_WEIGHT: f64 = 0.5;
-/// Share of the kit's radius within which paints count as meeting.
-const MEETING_SHARE: f64 = 0.42;
-/// Share of the photo's longer side that a part's thickness is first taken to be.
-const FIRST_THICKNESS: f64 = 0.035;
-const SCALE_STEPS: usize = 5;
-/// Share of the kit's radius within which painted area is counted.
-const AREA_SHARE: f64 = 0.7;
-/// Share of a typical part that shows, and is seen to have its paint.
-const SHOWN_SHARE: f64 = 0.9;
-const MOST_SPOTS: usize = 3;
-/// One paint alone is a spare part or clutter.
-const LEAST_STRENGTH: f64 = 1.1;
-/// A further spot needs this share of the best one's strength.
-const LEAST_SHARE_OF_BEST: f64 = 0.6;
+/// Pixels in the overview. A far part is still five across.
+const OVERVIEW_PIXELS: f64 = 416.0 * 240.0;
+/// No side of it is shorter, however narrow the photo.
+const MIN_SIDE: usize = 16;
+/// Out of 255: the probability from which a pixel counts as a part's.
+const PART: u8 = 110;
+/// Overview pixels across a part, below which a blob is a speck.
+const MIN_THICKNESS: f64 = 2.5;
+/// Share of a typical part that shows.
+const SHOWN_SHARE: f64 = 0.85;
+/// Squares of a part's thickness at which a paint counts half.
+const SOME_PAINT: f64 = 0.25;
+/// Parts' thicknesses within which a smaller blob belongs to a larger one, and how much its paints count there.
+const BESIDE: (f64, f64) = (2.2, 0.4);
+const MAX_BLOBS: usize = 64;
 
 /// The photo, small, as the places that have each paint.
 pub struct Overview {
     /// Photo pixels in one overview pixel.
-    pub step: f64,
-    /// For each paint, whether it is white or grey, and from 0 to 255 whether each pixel has it.
-    pub paints: Vec<(bool, Array2<u8>)>,
+    step: Vector2<f64>,
+    pub segmentation: Segmentation,
 }
 
-/// A likely monument.
-#[derive(Clone, Copy, Debug)]
+/// A likely monument, or a part on its own.
+#[derive(Clone, Debug)]
 pub struct Spot {
-    /// In the photo.
-    pub pixel: Point2<f64>,
+    /// The least and greatest pixel of the photo that it has.
+    pub bounds: [Point2<f64>; 2],
+    /// The scale at which its parts would cover as much as they do.
+    pub pixels_per_mm: f64,
     /// About the number of paints that meet there.
     pub strength: f64,
+    /// The photo's square pixels of each paint.
+    pub areas: Vec<f64>,
+}
+
+impl Spot {
+    pub fn pixel(&self) -> Point2<f64> {
+        nalgebra::center(&self.bounds[0], &self.bounds[1])
+    }
+
+    /// Pixels from its bounds to other bounds.
+    pub fn gap_to(&self, [low, high]: [Point2<f64>; 2]) -> f64 {
+        (self.bounds[0] - high).sup(&(low - self.bounds[1])).sup(&Vector2::zeros()).norm()
+    }
+
+    /// Several spots as one.
+    pub fn around(kit: &Kit, spots: &[Self]) -> Option<Self> {
+        let bounds =
+            spots.iter().map(|spot| spot.bounds).reduce(|all, one| [all[0].inf(&one[0]), all[1].sup(&one[1])])?;
+        let area = |paint: usize| spots.iter().map(|spot| spot.areas[paint]).sum();
+        Some(Self::new(kit, bounds, (0..kit.paints.len()).map(area).collect()))
+    }
+
+    fn new(kit: &Kit, bounds: [Point2<f64>; 2], areas: Vec<f64>) -> Self {
+        let scale_of = |paint: usize| (areas[paint] / (SHOWN_SHARE * kit.painted_area(paint))).sqrt();
+        let is_block = |&paint: &usize| kit.kinds.iter().any(|kind| kind.paint == paint && !kind.is_slab());
+        let mut scales: Vec<_> = (0..areas.len()).filter(is_block).map(scale_of).collect();
+        // A paint may be hidden or unused, or its part larger than was assumed.
+        scales.sort_by(|a, b| b.total_cmp(a));
+        let seen = scales.iter().filter(|scale| **scale > scales[0] / 2.0).count();
+        let pixels_per_mm = scales.get(usize::from(seen > 2)).copied().unwrap_or_default();
+        let enough = SOME_PAINT * (pixels_per_mm * kit.thickness).powi(2) + 1.0;
+        Self { bounds, pixels_per_mm, strength: areas.iter().map(|area| area / (area + enough)).sum(), areas }
+    }
 }
 
 impl Overview {
-    pub fn of(photo: &Image, kit: &Kit) -> Result<Self> {
-        let step = photo.width().max(photo.height()).div_ceil(OVERVIEW_SIDE);
-        let small = photo.resized((photo.width() / step).max(CELL), (photo.height() / step).max(CELL))?;
-        let palette = Palette::of(
-            &Array2::from_shape_vec((small.height(), small.width()), small.pixels().to_vec())
-                .expect("a pixel for each place"),
-        );
-        let paints = kit.expected_paints(&palette.light()).into_iter().map(|paint| {
-            let suiting = palette.suiting(&paint).into_iter().zip(&palette.novelty);
-            let painted: Vec<_> = suiting.map(|(suits, novelty)| (255.0 * suits * novelty) as u8).collect();
-            (paint.is_neutral(), palette.plane(&painted))
-        });
-        Ok(Self { step: step as f64, paints: paints.collect() })
+    pub fn of(photo: &Image) -> Result<Self> {
+        let shrink = ((photo.width() * photo.height()) as f64 / OVERVIEW_PIXELS).sqrt().max(1.0);
+        let [width, height] = photo.size().map(|side| ((side as f64 / shrink) as usize).max(MIN_SIDE));
+        Ok(Self {
+            step: Vector2::new(photo.width() as f64 / width as f64, photo.height() as f64 / height as f64),
+            segmentation: Segmentation::of(photo.resized(width, height)?),
+        })
     }
 
-    /// The best spots first, each with the photo's scale there in pixels for a millimetre. With `near`, only
-    /// the spot around that pixel.
-    pub fn spots_of_unknown_scale(&self, kit: &Kit, near: Option<Point2<f64>>) -> Vec<(Point2<f64>, f64)> {
-        let mut scale = FIRST_THICKNESS * OVERVIEW_SIDE as f64 * self.step / kit.thickness;
-        let mut found = Vec::new();
-        for _ in 0..SCALE_STEPS {
-            let pixels = near.map_or_else(
-                || self.spots(kit, |_| Some(scale)).iter().map(|spot| spot.pixel).collect(),
-                |near| vec![near],
-            );
-            found =
-                pixels.into_iter().filter_map(|pixel| Some((pixel, self.scale_by_area(kit, pixel, scale)?))).collect();
-            match found.first() {
-                Some(&(_, better)) if (better / scale - 1.0).abs() > 0.1 => scale = better,
-                _ => break,
-            }
-        }
-        found
+    pub fn show(&self, stages: &Stages) {
+        stages.show("overview", || Ok(self.segmentation.picture()));
     }
 
-    /// The scale at which the parts would cover as much as is painted around a pixel.
-    fn scale_by_area(&self, kit: &Kit, pixel: Point2<f64>, guess: f64) -> Option<f64> {
-        let (middle, reach) = (pixel / self.step, AREA_SHARE * kit.radius * guess / self.step);
-        let any_hued = self.paints.iter().any(|(neutral, _)| !neutral);
-        let hued = self.paints.iter().enumerate().filter(|(_, (neutral, _))| !neutral || !any_hued);
-        let scale_of = |(paint, (_, plane)): (usize, &(bool, Array2<u8>))| {
-            let within = |y: usize, x: usize| (Point2::new(x as f64, y as f64) - middle).norm() < reach;
-            let area = plane.indexed_iter().filter(|&((y, x), &painted)| painted > 100 && within(y, x)).count() as f64;
-            (area / (SHOWN_SHARE * kit.painted_area(paint))).sqrt() * self.step
+    /// The four quarter turns, the likeliest first, each with the way in the photo that it makes up. The network
+    /// leans towards upright, so it is asked about each turn in the same way.
+    pub fn ways_up(&self) -> Vec<(usize, Vector2<f64>)> {
+        let turned = std::iter::successors(Some(self.segmentation.image.clone()), |image| Some(turned_left(image)));
+        let uprightness = |(turn, image): (usize, Image)| match turn {
+            0 => (turn, self.segmentation.uprightness),
+            _ => (turn, Segmentation::of(image).uprightness),
         };
-        let mut scales: Vec<_> = hued.map(scale_of).filter(|scale| scale * kit.thickness > 2.0 * self.step).collect();
-        // A paint may be hidden or unused, or have a coaster of its colour beside it.
-        scales.sort_by(|a, b| b.total_cmp(a));
-        scales.get(usize::from(scales.len() > 2)).copied()
+        let mut turns: Vec<_> =
+            turned.take(4).enumerate().collect::<Vec<_>>().into_par_iter().map(uprightness).collect();
+        turns.sort_by(|a, b| b.1.total_cmp(&a.1));
+        turns.into_iter().map(|(turn, _)| (turn, Rotation2::new(turn as f64 * FRAC_PI_2) * -Vector2::y())).collect()
     }
 
-    /// The best spots first. `pixels_per_mm` gives the photo's scale at a pixel, or `None` off the table.
-    pub fn spots(&self, kit: &Kit, pixels_per_mm: impl Fn(Point2<f64>) -> Option<f64>) -> Vec<Spot> {
-        let mut spots = self.all_spots(kit, pixels_per_mm);
-        let least = spots.first().map_or(0.0, |best| LEAST_SHARE_OF_BEST * best.strength);
-        spots.retain(|spot| spot.strength >= least);
-        spots.truncate(MOST_SPOTS);
+    /// Each blob of parts on its own, the largest first.
+    pub fn blobs(&self, kit: &Kit) -> Vec<Spot> {
+        let Segmentation { classes, image, .. } = &self.segmentation;
+        let parts: Array2<bool> = classes.map(|classes| part_share(&kit.paints, classes) > PART);
+        let mut found = blobs(&parts.spread(|a, b| a | b));
+        found.sort_by_key(|blob| std::cmp::Reverse(blob.len()));
+        let spot = |blob: &Vec<[usize; 2]>| {
+            let (mut areas, mut bounds) =
+                (vec![0.0; kit.paints.len()], [f64::MAX, f64::MIN].map(|at| Point2::new(at, at)));
+            for &[y, x] in blob.iter().filter(|cell| parts[**cell]) {
+                let pixel = Point2::from(Vector2::new(x as f64 + 0.5, y as f64 + 0.5).component_mul(&self.step));
+                bounds = [bounds[0].inf(&pixel), bounds[1].sup(&pixel)];
+                let painted = shares(&kit.paints, &classes[[y, x]], image.pixels()[y * image.width() + x]);
+                areas
+                    .iter_mut()
+                    .zip(painted)
+                    .for_each(|(area, share)| *area += f64::from(u8::from(share > PART)) * self.step.product());
+            }
+            Spot::new(kit, bounds, areas)
+        };
+        let is_large = |spot: &Spot| spot.areas.iter().sum::<f64>() > 2.0 * MIN_THICKNESS.powi(2) * self.step.product();
+        found.iter().take(MAX_BLOBS).map(spot).filter(is_large).collect()
+    }
+
+    /// The blobs, each with the weaker ones beside it. The likeliest monument comes first.
+    pub fn spots(&self, kit: &Kit) -> Vec<Spot> {
+        let (mut waiting, mut spots) = (self.blobs(kit), Vec::<Spot>::new());
+        waiting.sort_by(|a, b| a.strength.total_cmp(&b.strength));
+        while let Some(seed) = waiting.pop() {
+            let is_small = |other: &Spot| (other.bounds[1] - other.bounds[0]).max() < kit.radius * seed.pixels_per_mm;
+            let reach = BESIDE.0 * kit.thickness * seed.pixels_per_mm;
+            let mut group: Vec<_> =
+                waiting.extract_if(.., |other| seed.gap_to(other.bounds) < reach && is_small(other)).collect();
+            group.push(seed.clone());
+            let Some(whole) = Spot::around(kit, &group) else { continue };
+            spots.push(Spot { strength: seed.strength + BESIDE.1 * (whole.strength - seed.strength), ..whole });
+        }
+        spots.retain(|spot| spot.pixels_per_mm * kit.thickness > MIN_THICKNESS * self.step.x);
+        spots.sort_by(|a, b| b.strength.total_cmp(&a.strength));
         spots
     }
+}
 
-    /// Every spot where paints meet, also those much weaker than the best.
-    pub fn all_spots(&self, kit: &Kit, pixels_per_mm: impl Fn(Point2<f64>) -> Option<f64>) -> Vec<Spot> {
-        let cell_pixels = self.step * CELL as f64;
-        let pixel_of = |x: f64, y: f64| Point2::new(x + 0.5, y + 0.5) * cell_pixels;
-        let painted: Vec<(f64, Vec<_>)> = (self.paints.iter())
-            .map(|(neutral, plane)| {
-                let cells = plane.pooled(CELL, |sum: f64, value| sum + f64::from(value) / (255 * CELL * CELL) as f64);
-                let all = cells.indexed_iter().map(|((y, x), &share)| (x as f64, y as f64, share));
-                (if *neutral { NEUTRAL_WEIGHT } else { 1.0 }, all.filter(|cell| cell.2 > 0.2).collect())
-            })
-            .collect();
-        // A spot moves to the middle of the paints around it, each paint pulling alike.
-        let weigh = |pixel: Point2<f64>| {
-            let cells_per_mm = pixels_per_mm(pixel)? / cell_pixels;
-            let (reach, enough) = (MEETING_SHARE * kit.radius * cells_per_mm, (kit.thickness * cells_per_mm).powi(2));
-            let (at, mut strength, mut middle) = (pixel / cell_pixels, 0.0, Point2::origin());
-            for (weight, cells) in &painted {
-                let (mut area, mut moment) = (1e-9, Point2::origin());
-                for &(x, y, share) in cells {
-                    let near = (1.0 - ((x + 0.5 - at.x).powi(2) + (y + 0.5 - at.y).powi(2)) / (2.0 * reach * reach))
-                        .max(0.0)
-                        * share;
-                    area += near;
-                    moment += pixel_of(x, y).coords * near;
-                }
-                let pull = weight * area / (area + 0.6 * enough);
-                strength += pull;
-                middle += moment.coords * pull / area;
-            }
-            Some((Spot { pixel: middle / strength, strength }, reach * cell_pixels))
-        };
-        let starts: Vec<_> = painted.iter().flat_map(|(_, cells)| cells.iter().step_by(cells.len() / 24 + 1)).collect();
-        let mut found: Vec<_> = starts.iter().filter_map(|&&(x, y, _)| weigh(weigh(pixel_of(x, y))?.0.pixel)).collect();
-        found.sort_by(|a, b| b.0.strength.total_cmp(&a.0.strength));
-        let mut spots: Vec<Spot> = Vec::new();
-        for (spot, reach) in found {
-            let is_strong = spots.is_empty() || spot.strength >= LEAST_STRENGTH;
-            if is_strong
-                && spots.len() < 2 * MOST_SPOTS
-                && spots.iter().all(|other| (other.pixel - spot.pixel).norm() > 1.5 * reach)
-            {
-                spots.push(spot);
-            }
-        }
-        spots
+fn turned_left(image: &Image) -> Image {
+    let ([width, height], mut turned) = (image.size(), Image::new(image.height(), image.width()));
+    for (at, pixel) in turned.pixels_mut().iter_mut().enumerate() {
+        *pixel = image.pixels()[at % height * width + width - 1 - at / height];
     }
+    turned
 }

@@ -1,16 +1,17 @@
 //! A monument as it was seen: the pose of each part, and the camera that saw it.
 
-use nalgebra::{Point2, Point3, Vector2, Vector3};
+use nalgebra::{Point2, Point3, Vector2};
 use tableref_referee::uggtect::{Placement, turned_over};
 
-use super::fit::{Fit, Scene};
+use super::fit::{Fit, Pinhole, Scene};
+use super::outlook::Outlook;
 use super::sight::Sight;
 use super::slab_side::shown_side;
 use super::study::Study;
 use crate::Camera;
 
-/// Share of a monument's outline that must lie on edges for any verdict.
-const LEAST_FIT: f64 = 0.58;
+/// With less of its outline on edges, what was taken for the slab may be a shadow or the table.
+const MIN_SLAB_OUTLINE: f32 = 0.35;
 
 /// A part that was found.
 #[derive(Clone, Copy, Debug)]
@@ -21,8 +22,10 @@ pub struct FoundPart {
     pub visible: f64,
     /// From 0 to 1: the share of its visible outline that lies on edges of the picture.
     pub fit: f64,
-    /// False for a slab whose light and dark sides could not be told apart.
-    pub side_is_sure: bool,
+    /// For a slab: the log odds that it shows the side that its pose says.
+    pub side_odds: Option<f32>,
+    /// It is out of sight now, and was seen in this place before.
+    pub is_remembered: bool,
 }
 
 /// The parts found in one photo.
@@ -42,20 +45,21 @@ impl Monument {
         let (members, eye) = (layout.members(fit), scene.camera.eye());
         let (mut parts, mut spares) = (Vec::new(), Vec::new());
         for (index, mut placement) in placements(fit, scene).into_iter().enumerate() {
-            let mut side_is_sure = true;
+            let (sight, mut side_odds) = (Sight::of(fit, &layout, index), None);
             if fit.kit.kinds[scene.pieces[index].kind].is_slab() {
                 let side = shown_side(fit, scene, &layout, index);
                 if (placement.pose.inverse_transform_point(&eye).z > 0.0) != side.is_light {
                     placement.pose = turned_over(&placement.pose);
                 }
-                side_is_sure = side.is_sure;
+                side_odds = Some(if sight.outline > MIN_SLAB_OUTLINE { side.odds } else { 0.0 });
             }
-            let sight = Sight::of(fit, &layout, index);
-            let found = FoundPart { placement, visible: sight.visible.into(), fit: sight.outline.into(), side_is_sure };
+            let is_remembered = sight.is_remembered;
+            let (visible, fit) = if is_remembered { (0.0, 1.0) } else { (sight.visible.into(), sight.outline.into()) };
+            let found = FoundPart { placement, visible, fit, side_odds, is_remembered };
             if members.contains(&index) { &mut parts } else { &mut spares }.push(found);
         }
-        let lens = study.outlook(scene).lens;
-        Self { parts, spares, camera: Camera { lens, camera_from_table: Some(scene.camera.camera_from_table) } }
+        let Outlook { lens, camera_from_table, .. } = study.outlook(scene);
+        Self { parts, spares, camera: Camera { lens, camera_from_table: Some(camera_from_table) } }
     }
 
     /// The poses of its parts and then of the spares, as comparing with a card needs them.
@@ -71,13 +75,8 @@ impl Monument {
 
     /// The level direction in which the camera looks, in the table's frame.
     pub fn forward(&self) -> Vector2<f64> {
-        let right = self.camera.camera_from_table.unwrap_or_default().inverse_transform_vector(&Vector3::x());
-        Vector2::new(-right.y, right.x).try_normalize(1e-9).unwrap_or(Vector2::y())
-    }
-
-    /// Otherwise, the models are not what is in the picture.
-    pub(super) fn fits_well(&self) -> bool {
-        self.parts.iter().map(|found| (found.fit - LEAST_FIT) * found.visible).sum::<f64>() > 0.0
+        let camera_from_table = self.camera.camera_from_table.unwrap_or_default();
+        Pinhole { focal: self.camera.lens.focal.x, centre: self.camera.lens.centre, camera_from_table }.forward()
     }
 
     pub(super) fn pixel(&self, point: &Point3<f64>) -> Point2<f64> {

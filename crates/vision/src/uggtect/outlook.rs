@@ -1,6 +1,6 @@
 //! The camera of one photo, given or guessed.
 
-use nalgebra::{Isometry3, Point2, Point3};
+use nalgebra::{Isometry3, Point2, Point3, Vector2, Vector3};
 
 use super::fit::{FreeCamera, Pinhole};
 use super::window::Window;
@@ -28,7 +28,19 @@ impl Outlook {
 
     pub fn of(window: &Window, camera: &Pinhole, free: Option<FreeCamera>) -> Self {
         let lens = Lens { focal: window.lens.focal * camera.focal / window.focal(), ..window.lens };
-        Self { lens, camera_from_table: camera.camera_from_table, free }
+        Self { lens, camera_from_table: window.turn().inverse() * camera.camera_from_table, free }
+    }
+
+    /// The same camera in a window's pixels.
+    pub fn through(&self, window: &Window) -> Pinhole {
+        let camera_from_table = window.turn() * self.camera_from_table;
+        Pinhole { focal: self.lens.focal.x * window.scale, centre: window.centre(), camera_from_table }
+    }
+
+    /// The way in the picture that is up at a point.
+    pub fn up_at(&self, point: &Point3<f64>) -> Vector2<f64> {
+        // From straight above, any way will do, and the picture's own is the least surprising.
+        (self.pixel(&(point + Vector3::z())) - self.pixel(point)) / self.pixels_per_mm(point) - Vector2::y() * 0.3
     }
 
     pub fn pixel(&self, point: &Point3<f64>) -> Point2<f64> {

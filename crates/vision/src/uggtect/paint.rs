@@ -1,60 +1,60 @@
-//! How well a colour suits a part's paint, under an unknown lamp.
+//! How likely a pixel is to show each part's paint. The network knows the box's own colours under any lamp. Other
+//! colours it knows only as blocks, so those are told apart by hue.
 
-use nalgebra::{Vector2, Vector3};
 use tableref_referee::uggtect::{Part, PartShape};
 
+use super::segmentation::{Class, Segmentation};
 use crate::numbers::{quantile, ramp};
 
 /// Grey levels added before a ratio is taken, so that noise in the dark has no colour.
 const DARK_LEVELS: f32 = 10.0;
 /// Degrees of hue over which a paint fades out beyond its range.
 const HUE_FADE: f32 = 10.0;
-/// Saturation over which a paint fades out below its least.
+/// Saturation over which a paint fades out beyond its range.
 const SATURATION_FADE: f32 = 0.14;
-/// The tints that cold and warm lamps give to grey after a webcam's white balance.
-const LAMP_TINTS: [[f32; 2]; 2] = [[-0.11, 0.08], [0.11, -0.27]];
-/// Tint within which a colour is surely neutral, and beyond which it surely is not.
-const NEUTRAL_TINT: [f32; 2] = [0.07, 0.17];
-/// Share of the table's tint that it throws on the side of a white part.
-const TABLE_BOUNCE: f32 = 0.5;
-/// Half the range of levels that one side of a slab shows, out of shadow.
-const SHADE_SPREAD: f32 = 0.14;
-/// Levels below the picture's brightest that a slab may have.
-const SHADES: [f32; 5] = [-0.1, -0.35, -0.6, -0.85, -1.15];
-/// Measured paint with less saturation than this is white, grey or black.
-const LEAST_HUED_SATURATION: f32 = 0.25;
+/// Paint with less saturation than this is white, grey or black.
+const MIN_HUED_SATURATION: f32 = 0.25;
+/// Degrees to each side of a measured paint's hue that another lamp may take it.
+const MEASURED_HUE_RANGE: f32 = 18.0;
+/// How well any colour suits a word that we do not know.
+const UNKNOWN_WORD: f32 = 0.7;
+/// Degrees beyond its range over which a paint still claims what the network calls a block of another colour.
+const ODD_HUE_FADE: f32 = 35.0;
+/// The network takes pale yellow for white, and dark green for blue. So a block of the right hue keeps this share.
+const MISNAMED: f32 = 0.5;
+/// The factor by which glare or haze may have lowered a paint's saturation.
+const WASHED_OUT: f32 = 1.5;
+/// A white part's weakest channel is brighter than that of this share of the rim.
+const DARKER_RIM: f32 = 0.97;
+/// Share of a picture's rim that a paint may have without being the table's own.
+const MAX_RIM_SHARE: f32 = 0.12;
+/// Out of 255: the probability of a part, for a pixel that has nothing but a rare colour to show for it.
+const BY_COLOUR: f32 = 165.0;
 
-/// The middle hue of skin and half its range, in degrees.
-const SKIN_HUE: [f32; 2] = [14.0, 20.0];
-const SKIN_SATURATION: std::ops::Range<f32> = 0.1..0.68;
-
-/// Colour words: the middle hue and half the range in degrees, and the least saturation.
-const HUED_WORDS: [(&[&str], [f32; 3]); 10] = [
-    (&["red"], [0.0, 15.0, 0.42]),
-    (&["orange"], [26.0, 10.0, 0.55]),
-    (&["yellow", "gold"], [48.0, 16.0, 0.46]),
-    (&["green", "lime"], [122.0, 43.0, 0.3]),
-    (&["turquoise", "cyan", "teal"], [180.0, 18.0, 0.3]),
-    (&["blue", "navy"], [218.0, 26.0, 0.33]),
-    (&["purple", "violet"], [277.0, 25.0, 0.25]),
-    (&["pink", "magenta"], [332.0, 24.0, 0.2]),
-    (&["brown"], [24.0, 14.0, 0.35]),
-    (&["wood", "natural", "beige", "cream"], [36.0, 12.0, 0.2]),
+/// Colour words: the class, the middle hue and half the range in degrees, and the least saturation.
+const HUED_WORDS: [(&[&str], Class, [f32; 3]); 10] = [
+    (&["red"], Class::Red, [0.0, 13.0, 0.42]),
+    (&["orange"], Class::OtherBlock, [26.0, 10.0, 0.55]),
+    (&["yellow", "gold"], Class::Yellow, [50.0, 14.0, 0.46]),
+    (&["green", "lime"], Class::Green, [122.0, 43.0, 0.3]),
+    (&["turquoise", "cyan", "teal"], Class::OtherBlock, [180.0, 18.0, 0.3]),
+    (&["blue", "navy"], Class::Blue, [218.0, 26.0, 0.33]),
+    (&["purple", "violet"], Class::OtherBlock, [285.0, 35.0, 0.2]),
+    (&["pink", "magenta"], Class::OtherBlock, [332.0, 24.0, 0.2]),
+    (&["brown"], Class::OtherBlock, [24.0, 14.0, 0.35]),
+    (&["wood", "natural", "beige", "cream"], Class::OtherBlock, [36.0, 12.0, 0.2]),
 ];
 
 /// A pixel's colour, in the terms that shading changes least.
 #[derive(Clone, Copy, Debug)]
-pub struct Tone {
-    /// Logarithms of red over green, and of blue over green.
-    pub tint: Vector2<f32>,
-    /// Logarithm of the brightest channel.
-    pub level: f32,
+struct Tone {
     hue: f32,
     saturation: f32,
 }
 
 impl Tone {
-    pub fn of([blue, green, red]: [f32; 3]) -> Self {
+    fn of(pixel: [u8; 3]) -> Self {
+        let [blue, green, red] = pixel.map(f32::from);
         let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
         let range = (most - least).max(1e-3);
         let sixths = if most == red {
@@ -64,152 +64,149 @@ impl Tone {
         } else {
             4.0 + (red - green) / range
         };
-        let [blue, green, red] = [blue, green, red].map(|channel| (channel + DARK_LEVELS).ln());
-        Self {
-            tint: Vector2::new(red - green, blue - green),
-            level: red.max(green).max(blue),
-            hue: sixths * 60.0,
-            saturation: range / (most + DARK_LEVELS),
-        }
+        Self { hue: sixths * 60.0, saturation: range / (most + DARK_LEVELS) }
     }
+}
 
-    /// Whether skin of any shade could look like this under a household lamp.
-    pub fn may_be_skin(&self) -> bool {
-        hue_offset(self.hue, SKIN_HUE[0]).abs() < SKIN_HUE[1] && SKIN_SATURATION.contains(&self.saturation)
-    }
-
-    pub fn vector(&self) -> Vector3<f32> {
-        self.tint.push(self.level)
+impl Tone {
+    /// As it might be under a lamp that does not wash it out, or for white, that does not tint it.
+    fn deepened(self, is_white: bool) -> Self {
+        Self { saturation: self.saturation * if is_white { 1.0 } else { WASHED_OUT }, ..self }
     }
 }
 
 /// The colours that one paint may show.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Paint {
-    Hued {
-        hue: f32,
-        half_range: f32,
-        least_saturation: f32,
-    },
-    /// White, grey or black: a tint between the two given, and a level between the two given.
-    Neutral {
-        tints: [Vector2<f32>; 2],
-        /// The most tint that light from the table adds.
-        bounce: Vector2<f32>,
-        levels: [f32; 2],
-    },
-    /// A word that we do not know: anything that is not the table.
+enum Range {
+    Hued { hue: f32, half_range: f32, min_saturation: f32 },
+    Neutral,
     Any,
 }
 
-/// The light in one picture.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Light {
-    /// The level of the brightest things.
-    pub bright: f32,
-    pub table_tint: Vector2<f32>,
+impl Range {
+    /// From 0 to 1.
+    fn suits(self, tone: Tone) -> f32 {
+        self.suits_within(tone, HUE_FADE)
+    }
+
+    fn suits_within(self, tone: Tone, hue_fade: f32) -> f32 {
+        match self {
+            Self::Hued { hue, half_range, min_saturation } => {
+                ramp(((tone.hue - hue + 540.0) % 360.0 - 180.0).abs(), half_range + hue_fade, half_range)
+                    * ramp(tone.saturation, min_saturation - SATURATION_FADE, min_saturation)
+            }
+            Self::Neutral => ramp(tone.saturation, MIN_HUED_SATURATION + SATURATION_FADE, MIN_HUED_SATURATION),
+            Self::Any => UNKNOWN_WORD,
+        }
+    }
 }
 
-/// The way to `point` from the nearest point between two others.
-fn off_segment(point: Vector2<f32>, [from, to]: [Vector2<f32>; 2]) -> Vector2<f32> {
-    let along = (point - from).dot(&(to - from)) / (to - from).norm_squared().max(1e-9);
-    point - from.lerp(&to, along.clamp(0.0, 1.0))
-}
-
-fn hue_offset(hue: f32, from: f32) -> f32 {
-    (hue - from + 540.0).rem_euclid(360.0) - 180.0
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Paint {
+    /// What the network calls it. For a slab, that is its light side.
+    class: Class,
+    range: Range,
 }
 
 impl Paint {
-    /// What to expect of a part in this light.
-    pub fn expected(part: &Part, light: &Light) -> Self {
-        let tints = LAMP_TINTS.map(Vector2::from);
-        // A slab's face is mostly turned away from the table.
-        let share = if part.shape == PartShape::Slab { 0.0 } else { TABLE_BOUNCE };
-        let bounce = off_segment(light.table_tint, tints) * share;
-        let neutral =
-            |low: f32, high: f32| Self::Neutral { tints, bounce, levels: [light.bright + low, light.bright + high] };
+    pub fn of(part: &Part) -> Self {
         let word = part.colour.rsplit([' ', '-', '_']).next().unwrap_or_default();
-        let by_word = match word {
-            "white" => neutral(-0.75, 9.0),
-            "grey" | "silver" => neutral(-9.0, 9.0),
-            "black" => neutral(-9.0, -1.0),
-            _ => (HUED_WORDS.iter().find(|(words, _)| words.contains(&word))).map_or(
-                Self::Any,
-                |&(_, [hue, half_range, least_saturation])| Self::Hued { hue, half_range, least_saturation },
-            ),
+        let (class, range) = match (word, HUED_WORDS.iter().find(|(words, ..)| words.contains(&word))) {
+            (_, Some(&(_, class, [hue, half_range, min_saturation]))) => {
+                (class, Range::Hued { hue, half_range, min_saturation })
+            }
+            ("grey" | "gray" | "silver", _) if part.shape == PartShape::Slab => (Class::LightSlab, Range::Neutral),
+            ("white", _) if part.shape != PartShape::Slab => (Class::White, Range::Neutral),
+            ("white" | "grey" | "gray" | "silver" | "black", _) => (Class::OtherBlock, Range::Neutral),
+            _ => (Class::OtherBlock, Range::Any),
         };
         // A word allows for any lamp, so measured paint overrules it only where the two disagree.
-        match part.paint.map(|[red, green, blue]| Tone::of([blue, green, red].map(f32::from))) {
-            Some(tone) if by_word == Self::Any || by_word.suits(&tone) < 0.5 => {
-                if tone.saturation < LEAST_HUED_SATURATION {
-                    return if matches!(by_word, Self::Neutral { .. }) { by_word } else { neutral(-9.0, 9.0) };
-                }
-                Self::Hued { hue: tone.hue, half_range: 18.0, least_saturation: 0.7 * tone.saturation }
+        let measured = part.paint.map(|[red, green, blue]| Tone::of([blue, green, red]));
+        match measured.filter(|tone| range == Range::Any || range.suits(*tone) == 0.0) {
+            Some(tone) if tone.saturation < MIN_HUED_SATURATION => {
+                Self { class: Class::OtherBlock, range: Range::Neutral }
             }
-            _ => by_word,
+            Some(Tone { hue, saturation }) => Self {
+                class: Class::OtherBlock,
+                range: Range::Hued { hue, half_range: MEASURED_HUE_RANGE, min_saturation: 0.7 * saturation },
+            },
+            None => Self { class, range },
         }
     }
 
-    /// From 0 to 1.
-    pub fn suits(&self, tone: &Tone) -> f32 {
-        match *self {
-            Self::Hued { hue, half_range, least_saturation } => {
-                ramp(hue_offset(tone.hue, hue).abs(), half_range + HUE_FADE, half_range)
-                    * ramp(tone.saturation, least_saturation - SATURATION_FADE, least_saturation)
-            }
-            Self::Neutral { tints, bounce, levels: [low, high] } => {
-                let stray = [0.0, 0.5, 1.0]
-                    .map(|share| off_segment(tone.tint - bounce * share, tints).norm())
-                    .into_iter()
-                    .fold(f32::MAX, f32::min);
-                // Shadow darkens a paint much further than light brightens it.
-                ramp(stray, NEUTRAL_TINT[1], NEUTRAL_TINT[0])
-                    * ramp(tone.level, low - 0.6, low)
-                    * ramp(tone.level, high + 0.18, high)
-            }
-            Self::Any => 0.7,
-        }
-    }
-
-    /// Each shade that a grey may be, from light to dark. Other paints have none.
-    pub fn shades(&self, light: &Light) -> Vec<Self> {
-        let Self::Neutral { tints, bounce, .. } = *self else { return Vec::new() };
-        let levels = SHADES.map(|shade| [-SHADE_SPREAD, SHADE_SPREAD].map(|spread| light.bright + shade + spread));
-        levels.map(|levels| Self::Neutral { tints, bounce, levels }).into()
+    /// Black or grey blocks, which the network takes for slabs.
+    fn is_odd_neutral(&self) -> bool {
+        self.class == Class::OtherBlock && self.is_neutral()
     }
 
     pub fn is_neutral(&self) -> bool {
-        matches!(self, Self::Neutral { .. })
+        self.range == Range::Neutral
     }
+}
 
-    /// This paint as it looks in one picture, given the pixels of parts that were found there.
-    pub fn fitted_to(&self, tones: &[Tone]) -> Self {
-        let share = |value: &dyn Fn(&Tone) -> f32, share: f32| quantile(tones.iter().map(value), share);
-        match *self {
-            Self::Hued { hue, least_saturation, .. } => {
-                let [low, high] = [0.1, 0.9].map(|at| share(&|tone| hue_offset(tone.hue, hue), at));
-                let saturation = share(&|tone| tone.saturation, 0.15);
-                Self::Hued {
-                    hue: hue + (low + high) / 2.0,
-                    half_range: (high - low) / 2.0 + HUE_FADE,
-                    least_saturation: (0.8 * saturation).min(least_saturation + SATURATION_FADE),
-                }
+/// Out of 255: the probability that a pixel shows a block of any colour.
+pub fn block_share(classes: &[u8; Class::COUNT]) -> u8 {
+    classes[Class::White as usize..Class::Hand as usize].iter().fold(0, |sum, share| sum.saturating_add(*share))
+}
+
+/// The same for any part. To a set with no slab, what looks like one is the table.
+pub fn part_share(paints: &[Paint], classes: &[u8; Class::COUNT]) -> u8 {
+    let slab = classes[Class::LightSlab as usize].saturating_add(classes[Class::DarkSlab as usize]);
+    let may_be_slab = paints.iter().any(|paint| paint.class == Class::LightSlab || paint.is_odd_neutral());
+    block_share(classes).saturating_add(if may_be_slab { slab } else { 0 })
+}
+
+/// Each paint's probability at a pixel, out of 255.
+pub fn shares<'a>(
+    paints: &'a [Paint],
+    classes: &'a [u8; Class::COUNT],
+    pixel: [u8; 3],
+) -> impl Iterator<Item = u8> + 'a {
+    let (tone, of) = (Tone::of(pixel), |class: Class| f32::from(classes[class as usize]));
+    let is_odd = |paint: &&Paint| paint.class == Class::OtherBlock;
+    let odd = paints.iter().filter(is_odd).map(|paint| paint.range.suits(tone)).fold(0.0, f32::max);
+    paints.iter().map(move |paint| {
+        let suits = paint.range.suits(tone);
+        let share = match paint.class {
+            Class::OtherBlock => {
+                let any = f32::from(block_share(classes)) + of(Class::LightSlab) + of(Class::DarkSlab);
+                (any * suits).max(of(Class::OtherBlock) * paint.range.suits_within(tone, ODD_HUE_FADE) * (1.0 - odd))
             }
-            Self::Neutral { levels: expected, bounce, .. } => {
-                // From cool to warm, since lit and shaded faces differ that way.
-                let tint =
-                    |red: f32| Vector2::new(share(&|tone| tone.tint.x, red), share(&|tone| tone.tint.y, 1.0 - red));
-                let levels = [share(&|tone| tone.level, 0.2) - 0.1, share(&|tone| tone.level, 0.8) + 0.1];
-                // White has no narrower range: its lit and shaded sides differ more than light and dark card.
-                let is_white = expected[0] > 0.0;
-                Self::Neutral {
-                    tints: [tint(0.2), tint(0.8)],
-                    bounce: bounce / 2.0,
-                    levels: if is_white { expected } else { levels },
-                }
+            Class::LightSlab => of(Class::LightSlab) + of(Class::DarkSlab),
+            class => {
+                let named = of(class) * (1.0 - odd * (1.0 - suits)) + of(Class::OtherBlock) * suits;
+                named.max(
+                    MISNAMED * f32::from(block_share(classes)) * paint.range.suits(tone.deepened(paint.is_neutral())),
+                )
             }
-            Self::Any => Self::Any,
+        };
+        share as u8
+    })
+}
+
+/// The network takes a toy block of an unusual shape, such as a disc, for clutter, and may overlook a
+/// lone white part on a pale table. So a colour of the set that the
+/// picture's rim lacks counts for a part, whatever the network says.
+pub fn believe_colours(paints: &[Paint], segmentation: &mut Segmentation) {
+    let ([width, height], pixels) = (segmentation.image.size(), segmentation.image.pixels());
+    let rim = (0..width)
+        .flat_map(|x| [x, (height - 1) * width + x])
+        .chain((0..height).flat_map(|y| [y * width, y * width + width - 1]));
+    let whiteness = |[blue, green, red]: [u8; 3]| blue.min(green).min(red);
+    let brightest = quantile(rim.clone().map(|at| whiteness(pixels[at])), DARKER_RIM);
+    let rim: Vec<_> = rim.map(|at| Tone::of(pixels[at])).collect();
+    let is_rare = |paint: &&Paint| {
+        rim.iter().map(|tone| paint.range.suits(*tone)).sum::<f32>() < MAX_RIM_SHARE * rim.len() as f32
+    };
+    let rare: Vec<_> =
+        paints.iter().filter(|paint| paint.class != Class::OtherBlock && !paint.is_neutral()).filter(is_rare).collect();
+    for (classes, pixel) in segmentation.classes.iter_mut().zip(pixels) {
+        let tone = Tone::of(*pixel);
+        let is_bright = whiteness(*pixel) > brightest && part_share(paints, classes) < BY_COLOUR as u8;
+        let white = paints.iter().find(|paint| is_bright && paint.class == Class::White);
+        for paint in rare.iter().copied().chain(white) {
+            let lacking = ((BY_COLOUR * paint.range.suits(tone)) as u8).saturating_sub(block_share(classes));
+            classes[paint.class as usize] += lacking;
         }
     }
 }

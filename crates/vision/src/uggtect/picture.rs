@@ -1,7 +1,7 @@
 //! Draws a monument as it was found, and where its faulty parts belong.
 
-use nalgebra::{Point2, Point3, Vector2};
-use tableref_referee::uggtect::{Flaw, Part, Placement, Pose};
+use nalgebra::{Point2, Point3, Vector2, Vector3};
+use tableref_referee::uggtect::{Direction, Flaw, Part, Placement, Pose, Viewpoint};
 
 use super::Monument;
 use crate::draw::{self, DOUBT, FAULT, GOOD, PLAIN};
@@ -11,6 +11,8 @@ use crate::{Image, Result};
 const STEP_MM: f64 = 2.0;
 /// Millimetres. A point is hidden only by a part that its line of sight passes this deep into.
 const GRAZING_MM: f64 = 0.7;
+/// The length of the arrow that shows from where to look.
+const ARROW_MM: f64 = 70.0;
 
 impl Monument {
     /// Outlines each part on its photo. A faulty one is red, with an arrow to a dashed outline where it belongs.
@@ -40,6 +42,24 @@ impl Monument {
             }
         }
         Ok(())
+    }
+
+    /// Draws an arrow that points at the monument from the side to look from.
+    pub fn draw_look(&self, photo: &mut Image, parts: &[Part], look: Viewpoint, forward: Vector2<f64>) -> Result<()> {
+        let right = Vector2::new(forward.y, -forward.x);
+        let side = match look.side {
+            Direction::Left => -right,
+            Direction::Right => right,
+            Direction::Back => forward,
+            _ => -forward,
+        };
+        let (way, placements) = (side.push(0.0), || self.parts.iter().map(|found| found.placement));
+        let middle =
+            placements().map(|one| one.pose.translation.vector).sum::<Vector3<f64>>() / self.parts.len().max(1) as f64;
+        let reach =
+            placements().map(|one| parts[one.part].reach(&one.pose, &way) - middle.dot(&way)).fold(0.0, f64::max);
+        let (tip, slope) = (Point3::from(middle + way * (reach + ARROW_MM / 4.0)), if look.is_low { 0.0 } else { 0.7 });
+        draw::arrow(photo, self.pixel(&(tip + side.push(slope).normalize() * ARROW_MM)), self.pixel(&tip), DOUBT)
     }
 
     /// Writes lines of text in the photo's corner, in the colour of a verdict.

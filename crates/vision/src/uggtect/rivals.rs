@@ -4,20 +4,18 @@ use std::f64::consts::TAU;
 
 use nalgebra::{UnitQuaternion, Vector3};
 use rayon::prelude::*;
-use tableref_referee::uggtect::{Card, Comparison, Pose, Tolerance};
+use tableref_referee::uggtect::{Card, Comparison, Pose, RIVALS, Tolerance};
 
-use super::fit::{Anchor, Fit, Piece, Pinhole, Scene, refine_camera, refine_scene};
+use super::fit::{Anchor, Fit, Piece, Pinhole, Scene, refine_camera, refine_scene, seat_on_ramps};
 use super::sight::Sight;
 
 /// Directions in which a part is pushed.
 const PUSHES: usize = 8;
-/// A piece with this share in view, and this score, has no other place that fits.
-const PINNED: (f32, f32) = (0.6, 150.0);
 /// Most ways of laying the card on the scene that are tried.
-const MOST_ALIGNMENTS: usize = 5;
+const MAX_ALIGNMENTS: usize = 5;
 
 /// Most pieces, and most like parts of the card, that are pinned to each other, and the yaws tried for each.
-const MOST_PINS: usize = 4;
+const MAX_PINS: usize = 4;
 const PIN_YAWS: usize = 24;
 
 fn pushes(mm: f64) -> impl Iterator<Item = Vector3<f64>> {
@@ -61,6 +59,7 @@ pub fn right_scenes(
                 pieces.push(spare);
             }
         }
+        seat_on_ramps(kit, &mut pieces);
         // A part that was not seen may be anywhere within the tolerance, where it is best hidden.
         let mut best = Scene::new(fit, scene.camera, pieces);
         for index in kept..kept + lacking.len() {
@@ -77,7 +76,7 @@ pub fn right_scenes(
         (vec![refine_scene(fit, best.camera, best.pieces.clone()), best], lacking)
     };
     let alignments: Vec<_> =
-        [&comparison.table_from_card].into_iter().chain(&comparison.other_alignments).take(MOST_ALIGNMENTS).collect();
+        [&comparison.table_from_card].into_iter().chain(&comparison.other_alignments).take(MAX_ALIGNMENTS).collect();
     let mut all: Vec<_> = alignments.into_par_iter().map(mended).collect();
     let lacking = std::mem::take(&mut all[0].1);
     (all.into_iter().flat_map(|(scenes, _)| scenes).collect(), lacking)
@@ -109,8 +108,8 @@ pub fn pinned_scenes(fit: Fit, scene: &Scene, card: &Card) -> Vec<Scene> {
     let mut clear: Vec<_> = Sight::of_all(fit, scene).into_iter().zip(&scene.pieces).collect();
     clear.sort_by(|a, b| (b.0.outline * b.0.score).total_cmp(&(a.0.outline * a.0.score)));
     let mut cameras = Vec::new();
-    for (_, piece) in clear.into_iter().take(MOST_PINS) {
-        for pin in wanted.iter().filter(|pin| pin.kind == piece.kind).take(MOST_PINS) {
+    for (_, piece) in clear.into_iter().take(MAX_PINS) {
+        for pin in wanted.iter().filter(|pin| pin.kind == piece.kind).take(MAX_PINS) {
             for step in 0..PIN_YAWS {
                 let yaw = UnitQuaternion::new(Vector3::z() * TAU * step as f64 / PIN_YAWS as f64);
                 if kit.kinds[pin.kind].outline_turn(&(yaw * pin.pose.rotation), &piece.pose.rotation)
@@ -127,29 +126,33 @@ pub fn pinned_scenes(fit: Fit, scene: &Scene, card: &Card) -> Vec<Scene> {
     }
     let mut pinned: Vec<_> = cameras.into_par_iter().map(|camera| Scene::new(fit, camera, wanted.clone())).collect();
     pinned.sort_by(|a, b| b.score.total_cmp(&a.score));
-    pinned.truncate(MOST_ALIGNMENTS);
+    pinned.truncate(MAX_ALIGNMENTS);
     let fitted = pinned.into_par_iter().map(|scene| refine_camera(fit, scene.camera, scene.pieces));
     fitted.flat_map_iter(|rigid| [refine_scene(fit, rigid.camera, rigid.pieces.clone()), rigid]).collect()
 }
 
-/// `scene` with each poorly seen piece in turn left out, or pushed or turned just beyond the tolerance.
-pub fn flawed_scenes(fit: Fit, scene: &Scene, tolerance: &Tolerance) -> Vec<Scene> {
-    let mut changed = Vec::new();
-    for (index, sight) in Sight::of_all(fit, scene).iter().enumerate() {
-        if sight.visible >= PINNED.0 && sight.score >= PINNED.1 {
-            continue;
-        }
-        let piece = scene.pieces[index];
-        let turned = [-1.0, 1.0, 2.0].map(|times| {
-            let yaw = UnitQuaternion::new(Vector3::z() * times * (tolerance.flaw_degrees + 2.0).to_radians());
-            Piece { pose: Pose::from_parts(piece.pose.translation, yaw * piece.pose.rotation), ..piece }
-        });
-        let pushed = pushes(tolerance.flaw_mm + 2.0).map(|push| piece.shifted(push));
-        for other in pushed.chain(turned).map(Some).chain([None]) {
-            let mut pieces = scene.pieces.clone();
-            pieces.splice(index..=index, other);
-            changed.push(pieces);
-        }
-    }
-    changed.into_par_iter().map(|pieces| Scene::new(fit, scene.camera, pieces)).collect()
+/// `scene` with one piece pushed or turned just beyond the tolerance, or left out. `yaw` lays the card on the scene.
+/// A turn that leaves the piece looking the same gives `None`.
+pub fn flawed_scenes(
+    fit: Fit,
+    scene: &Scene,
+    index: usize,
+    yaw: f64,
+    tolerance: &Tolerance,
+) -> [Option<Scene>; RIVALS] {
+    let (piece, about_z) = (scene.pieces[index], |radians: f64| UnitQuaternion::new(Vector3::z() * radians));
+    let with = |other: Option<Piece>| {
+        let mut pieces = scene.pieces.clone();
+        pieces.splice(index..=index, other);
+        Scene::new(fit, scene.camera, pieces)
+    };
+    let pushed = pushes(tolerance.flaw_mm + 2.0).map(|push| Some(with(Some(piece.shifted(about_z(yaw) * push)))));
+    let turned = [-1.0, 1.0, 2.0].into_iter().map(|times| {
+        let rotation = about_z(times * (tolerance.flaw_degrees + 2.0).to_radians()) * piece.pose.rotation;
+        let turn = fit.kit.kinds[piece.kind].outline_turn(&rotation, &piece.pose.rotation);
+        let turned = Piece { pose: Pose::from_parts(piece.pose.translation, rotation), ..piece };
+        (turn.to_degrees() > tolerance.flaw_degrees).then(|| with(Some(turned)))
+    });
+    let mut all = pushed.chain(turned).chain([Some(with(None))]);
+    std::array::from_fn(|_| all.next().flatten())
 }

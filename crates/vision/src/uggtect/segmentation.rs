@@ -1,10 +1,13 @@
 //! What each pixel shows, as the network sees it.
 
-use nalgebra::Vector3;
+use std::sync::LazyLock;
 
-use crate::Image;
-use crate::network::{INPUTS, Network, STRIDE, Tensor};
+use nalgebra::Vector3;
+use ndarray::Array2;
+
+use crate::network::{INPUTS, Network, STRIDE, Tensor, logistic, quarter};
 use crate::numbers::quantile;
+use crate::{Image, Result};
 
 /// Where the network's two numbers for an edge begin: its strength in its doubled direction.
 pub const EDGE_CHANNELS: usize = Class::COUNT;
@@ -16,6 +19,10 @@ pub const CHANNELS: usize = UP_CHANNELS + 2;
 const OUTPUTS: usize = CHANNELS.next_multiple_of(4);
 /// The share of a probability's range that those four use, so that their ends need no endless odds.
 pub const EDGE_RANGE: f32 = 0.8;
+
+static NETWORK: LazyLock<Network> = LazyLock::new(|| {
+    blank_network().with_weights(include_bytes!("segmentation.weights")).expect("the weights are this network's")
+});
 
 /// What a pixel may show, if not the table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +43,87 @@ pub enum Class {
 impl Class {
     /// How many there are.
     pub const COUNT: usize = 9;
+}
+
+/// A picture, and what each of its pixels shows.
+pub(super) struct Segmentation {
+    pub image: Image,
+    /// Each class's probability, out of 255.
+    pub classes: Array2<[u8; Class::COUNT]>,
+    /// Thin ridges along the parts' outlines and creases: their strength from 0 to 1, in their doubled direction.
+    pub ridges: Array2<[f32; 2]>,
+    /// From -1 to 1: how well the parts' way up agrees with the picture's.
+    pub uprightness: f32,
+}
+
+impl Segmentation {
+    pub fn of(image: Image) -> Self {
+        let _stage = tracing::debug_span!("segment").entered();
+        let mut outputs = NETWORK.run_on(network_input(&image));
+        outputs.values.iter_mut().for_each(|value| *value = logistic(*value));
+        let shape = (image.height(), image.width());
+        let at = |(y, x): (usize, usize)| &outputs.pixel(x / 2, y / 2)[quarter(x, y) * OUTPUTS..][..CHANNELS];
+        let signed = |values: &[f32], first: usize| [0, 1].map(|axis| (2.0 * values[first + axis] - 1.0) / EDGE_RANGE);
+        let (mut up, mut area) = (0.0, 1.0);
+        let classes = Array2::from_shape_fn(shape, |index| {
+            let shares = &at(index)[..Class::COUNT];
+            let sum: f32 = shares.iter().sum();
+            let part = (sum - shares[Class::Hand as usize]).powi(2);
+            (up, area) = (up - signed(at(index), UP_CHANNELS)[1] * part, area + part);
+            std::array::from_fn(|class| (255.0 * shares[class] / sum.max(1.0)) as u8)
+        });
+        Self {
+            ridges: Array2::from_shape_fn(shape, |index| signed(at(index), EDGE_CHANNELS)),
+            image,
+            classes,
+            uprightness: up / area,
+        }
+    }
+
+    /// The network overlooks a faint white part at one scale that it sees at another, so this asks it twice.
+    pub fn at_two_scales(image: Image) -> Result<Self> {
+        /// The second scale, and how much of its white counts.
+        const COARSE: (f32, f32) = (0.55, 0.85);
+        let [width, height] = image.size().map(|side| ((side as f32 * COARSE.0) as usize).max(1));
+        let small = image.resized(width, height)?;
+        let (mut fine, coarse) = rayon::join(|| Self::of(image), || Self::of(small));
+        let (rows, columns) = fine.classes.dim();
+        for ((y, x), classes) in fine.classes.indexed_iter_mut() {
+            let white = coarse.classes[[(2 * y + 1) * height / (2 * rows), (2 * x + 1) * width / (2 * columns)]]
+                [Class::White as usize];
+            let taken = classes.iter().fold(0_u8, |sum, share| sum.saturating_add(*share));
+            classes[Class::White as usize] += ((COARSE.1 * f32::from(white)) as u8).saturating_sub(taken);
+        }
+        Ok(fine)
+    }
+
+    /// The picture with each class in a colour of its own, and the edges in black.
+    pub fn picture(&self) -> Image {
+        /// Blue, green and red, in the order of the classes. The table is brown.
+        const INKS: [[f32; 3]; Class::COUNT] = [
+            [180., 180., 180.],
+            [90., 90., 90.],
+            [255., 255., 255.],
+            [0., 230., 255.],
+            [0., 190., 0.],
+            [255., 90., 0.],
+            [0., 0., 255.],
+            [255., 0., 200.],
+            [170., 190., 255.],
+        ];
+        const TABLE: [f32; 3] = [50., 80., 110.];
+        let mut picture = self.image.clone();
+        for ((pixel, shares), ridge) in picture.pixels_mut().iter_mut().zip(&self.classes).zip(&self.ridges) {
+            *pixel = [0, 1, 2].map(|channel| {
+                let inks = shares
+                    .iter()
+                    .zip(INKS)
+                    .map(|(share, ink)| f32::from(*share) / 255.0 * (ink[channel] - TABLE[channel]));
+                ((TABLE[channel] + inks.sum::<f32>()) * (1.0 - ridge[0].hypot(ridge[1]))) as u8
+            });
+        }
+        picture
+    }
 }
 
 /// The network's shape, with every weight zero and every class rare.

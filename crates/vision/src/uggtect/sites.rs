@@ -4,11 +4,12 @@ use nalgebra::Point2;
 use tableref_referee::uggtect::Part;
 
 use super::kit::Kit;
-use super::locate::Overview;
+use super::locate::{Overview, Spot};
+use super::study::chosen;
 use crate::{Image, Result};
 
 /// A few pixels for [`super::Setup::near`], the likeliest first. Spare parts and clutter may be among them.
 pub fn likely_sites(photo: &Image, parts: &[Part]) -> Result<Vec<Point2<f64>>> {
     let kit = Kit::new(parts);
-    Ok(Overview::of(photo, &kit)?.spots_of_unknown_scale(&kit, None).into_iter().map(|(pixel, _)| pixel).collect())
+    Ok(chosen(Overview::of(photo)?.spots(&kit), &kit, None).iter().map(Spot::pixel).collect())
 }

@@ -1,9 +1,11 @@
-//! Tells a slab's light side from its dark one, by comparing it with other parts' faces in the same light.
+//! Tells a slab's light side from its dark one, by what the network takes it for, and by comparing it with other
+//! parts' faces in the same light.
 
 use nalgebra::{Point2, Vector2, Vector3};
 use tableref_referee::uggtect::Part;
 
 use super::fit::{Fit, Layout, Pinhole, Scene};
+use super::segmentation::Class;
 use crate::numbers::{quantile, ramp};
 
 /// How bright paints look beside white, in their brightest channel, and how much that is trusted.
@@ -18,8 +20,8 @@ const BRIGHTNESS: [(&str, f32, f32); 6] = [
 const OTHER_BRIGHTNESS: (f32, f32) = (0.75, 0.2);
 /// A slab this bright beside white is midway between light and dark card.
 const MIDDLE_GREY: f32 = 0.62;
-/// Logarithm of the factor by which a slab must differ from that, where another face looks the same way.
-const LEAST_MARGIN: f32 = 0.04;
+/// Logarithm of the factor by which a slab must differ from that to count, where another face looks the same way.
+const MIN_MARGIN: f32 = 0.04;
 /// Added to that margin for each radian between the slab and the faces that it is compared with.
 const MARGIN_PER_RADIAN: f32 = 0.1;
 /// Radians between two faces at which their light counts as about a third alike.
@@ -34,12 +36,23 @@ const CLIPPED_LEVEL: f32 = 5.55;
 const CLIPPED: (f32, f32) = (0.12, 0.5);
 /// A face this much darker than the others, as a logarithm, is in shadow.
 const SHADOW_DROP: f32 = 0.3;
+/// Grey levels added before a logarithm, so that noise in the dark stays small.
+const BLACK_LEVEL: f32 = 10.0;
+/// The most log odds that the comparison gives.
+const MAX_ODDS: f32 = 3.5;
+/// The margins from which the comparison has its full weight.
+const FULL_WEIGHT: f32 = 1.3;
+/// How much the network's log odds count. It is too sure, and takes a middling dark side for light.
+const NETWORK_WEIGHT: f32 = 0.45;
+/// Pixels of doubt that are added to both sides, so that a sliver decides nothing.
+const PRIOR_PIXELS: f32 = 25.0;
 
 /// The side of a slab that faces the camera.
 #[derive(Clone, Copy, Debug)]
 pub struct Side {
     pub is_light: bool,
-    pub is_sure: bool,
+    /// The log odds of that.
+    pub odds: f32,
 }
 
 struct Face {
@@ -49,10 +62,19 @@ struct Face {
 }
 
 pub fn shown_side(fit: Fit, scene: &Scene, layout: &Layout, slab: usize) -> Side {
-    let unknown = Side { is_light: true, is_sure: false };
-    let Some(own) = faces(fit, &scene.camera, layout, slab).into_iter().max_by_key(|face| face.pixels) else {
-        return unknown;
+    let (pixels, classes) = (layout.inner_pixels(fit, slab), &fit.evidence.segmentation.classes);
+    let area = |class: Class| {
+        pixels.iter().map(|&at| f32::from(classes[at][class as usize]) / 255.0).sum::<f32>() + PRIOR_PIXELS
     };
+    let odds = NETWORK_WEIGHT * (area(Class::LightSlab) / area(Class::DarkSlab)).ln()
+        + compared_odds(fit, scene, layout, slab).unwrap_or(0.0);
+    Side { is_light: odds > 0.0, odds: odds.abs() }
+}
+
+/// The log odds of the light side, from the slab's brightness.
+fn compared_odds(fit: Fit, scene: &Scene, layout: &Layout, slab: usize) -> Option<f32> {
+    let largest = faces(fit, &scene.camera, layout, slab).into_iter().max_by_key(|face| face.pixels);
+    let own = largest.filter(|face| face.pixels as f32 > ENOUGH_PIXELS)?;
     // For each other face: how bright white would be there, its angle to the slab, and its weight.
     let mut references = Vec::new();
     for index in (0..scene.pieces.len()).filter(|&index| !fit.kit.kinds[scene.pieces[index].kind].is_slab()) {
@@ -75,14 +97,11 @@ pub fn shown_side(fit: Fit, scene: &Scene, layout: &Layout, slab: usize) -> Side
             .fold((Vector2::zeros(), 0.0), |(sum, total), (face, weight)| (sum + face * weight, total + weight));
         (total > 0.0).then(|| sum / total)
     };
-    let Some(white) = mean_above(0.0).and_then(|all| mean_above(all.x)).and_then(|lit| mean_above(lit.x)) else {
-        return unknown;
-    };
+    let white = mean_above(mean_above(mean_above(0.0)?.x)?.x)?;
     let margin = own.level - white.x - MIDDLE_GREY.ln();
-    Side {
-        is_light: margin > 0.0,
-        is_sure: margin.abs() > LEAST_MARGIN + MARGIN_PER_RADIAN * white.y && own.pixels as f32 > ENOUGH_PIXELS,
-    }
+    let odds = margin / (MIN_MARGIN + MARGIN_PER_RADIAN * white.y);
+    // Within its margin it says next to nothing.
+    Some((odds * odds.abs().min(FULL_WEIGHT)).clamp(-MAX_ODDS, MAX_ODDS))
 }
 
 fn brightness(part: &Part) -> (f32, f32) {
@@ -93,18 +112,19 @@ fn brightness(part: &Part) -> (f32, f32) {
 /// The faces of a piece that show, with the level of each where it is lit.
 fn faces(fit: Fit, camera: &Pinhole, layout: &Layout, index: usize) -> Vec<Face> {
     let piece = &layout.sprites[index].piece;
-    let (solid, palette) = (&fit.kit.kinds[piece.kind].solid, &fit.evidence.palette);
+    let (solid, image) = (&fit.kit.kinds[piece.kind].solid, &fit.evidence.segmentation.image);
     let eye = piece.pose.inverse_transform_point(&camera.eye());
     let heights: Vec<_> =
         solid.faces.iter().map(|face| face.normal.dot(&(eye - solid.vertices[face.corners[0]]))).collect();
     let mut levels = vec![Vec::new(); solid.faces.len()];
-    for at in layout.inner_pixels(fit, index).into_iter().filter(|&at| fit.layer(piece).own[at] > 0) {
+    for at in layout.inner_pixels(fit, index).into_iter().filter(|&at| fit.layer(piece).own[at] > u8::MAX / 4) {
         // A ray enters a convex solid through the last of the facing planes that it crosses.
         let ray = piece.pose.inverse_transform_vector(&camera.ray(Point2::new(at[1] as f64, at[0] as f64)));
         let facing = (0..heights.len()).filter(|&face| heights[face] > 0.0);
         let crossings = facing.map(|face| (heights[face] / -solid.faces[face].normal.dot(&ray), face));
         if let Some((_, face)) = crossings.max_by(|a, b| a.0.total_cmp(&b.0)) {
-            levels[face].push(palette.tones[palette.indices[at] as usize].level);
+            let [blue, green, red] = image.pixels()[at[0] * image.width() + at[1]];
+            levels[face].push((f32::from(blue.max(green).max(red)) + BLACK_LEVEL).ln());
         }
     }
     let shown = solid.faces.iter().zip(levels).filter(|(_, levels)| !levels.is_empty());

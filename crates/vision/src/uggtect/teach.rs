@@ -1,23 +1,18 @@
-//! Reads a monument that was built to teach its card.
+//! Reads a monument, built or printed, to teach its card.
 
-use tableref_referee::uggtect::{Card, Doubt, Fault, FlawKind, Part, Placement, compare};
+use tableref_referee::Verdict;
+use tableref_referee::uggtect::{Card, Doubt, Fault, FlawKind, Part, Placement, Tolerance, Weights, compare, weigh};
 
-use super::better_view::better_view;
-use super::fit::{PART_COST, TOPPLING};
-use super::kit::Kit;
+use super::fit::TOPPLING;
+use super::hearing::Question;
+use super::print::Print;
+use super::sizes::{Learnt, learn_sizes};
 use super::study::Study;
-use super::{FoundPart, Monument, Setup};
+use super::{FoundPart, Monument, Set, Setup};
 use crate::{Image, Result, Stages};
 
 /// A part with less of itself in view, or of its outline on edges, is worth another photo.
 const WELL_SEEN: (f64, f64) = (0.25, 0.5);
-
-/// No card helps the search here and time is no concern, so each photo is studied at these scales.
-const FINENESSES: [f64; 3] = [1.0, 1.3, 0.8];
-/// A part's score grows with this power of the scale: its edges with the first, and its pixels with the second.
-const SCORE_POWER: f64 = 1.6;
-/// A part that scores this much is surely there. More would only compare the scales.
-const SURE_SCORE: f32 = 90.0;
 
 /// A monument's parts as measured, before they are tidied into a card.
 #[derive(Clone, Debug)]
@@ -30,63 +25,74 @@ pub struct Taught {
     pub monument: Monument,
     /// Index of the photo that `monument` was seen in.
     pub photo: usize,
+    /// That photo. A printed card is straightened and upright.
+    pub picture: Image,
+    /// The sizes that the placements are for, if they had to be learnt.
+    pub learnt: Option<Learnt>,
 }
 
 fn is_well_seen(found: &FoundPart) -> bool {
-    found.visible >= WELL_SEEN.0 && found.fit >= WELL_SEEN.1 && found.side_is_sure
+    found.visible >= WELL_SEEN.0
+        && found.fit >= WELL_SEEN.1
+        && found.side_odds.is_none_or(|odds| odds > Weights::FITTED.right_side_odds)
 }
 
 fn quality(found: &FoundPart) -> f64 {
     found.visible.sqrt() * found.fit
 }
 
-/// How many parts a study has found that are there and stand, whatever its scale.
-fn merit(study: &Study, fineness: f64) -> f32 {
-    let (fit, layout) = (study.fit(), study.best().layout(study.fit()));
-    let worth = |index: usize| {
-        let score = layout.seen_score(fit, index) / fineness.powf(SCORE_POWER) as f32;
-        score.min(SURE_SCORE) - PART_COST - layout.standing_cost(fit, index)
-    };
-    layout.members(fit).into_iter().map(worth).sum::<f32>() + study.monument_score()
+/// Joins photos of one monument, which may have been turned between them. `None` if none shows a part.
+pub fn teach_card(photos: &[Image], set: Set, setup: &Setup, stages: &Stages) -> Result<Option<Taught>> {
+    let (kit, mut views) = (set.kit()?, Vec::new());
+    for (index, photo) in photos.iter().enumerate() {
+        views.extend(Study::of(photo, &kit, setup, stages)?.map(|study| (index, photo.clone(), study)));
+    }
+    Ok(Taught::of(views, set, &setup.tolerance, false))
 }
 
-/// Joins photos of one monument, which may have been turned between them. `None` if none shows a part.
-pub fn teach_card(photos: &[Image], parts: &[Part], setup: &Setup, stages: &Stages) -> Result<Option<Taught>> {
-    let kits = FINENESSES.map(|fineness| Kit::new(parts).finer(fineness));
-    let mut views = Vec::new();
+/// The same from photos of one printed card. `None` if none shows a drawing of parts.
+pub fn teach_print(photos: &[Image], set: Set, stages: &Stages) -> Result<Option<Taught>> {
+    let (kit, mut views) = (set.kit()?, Vec::new());
     for (index, photo) in photos.iter().enumerate() {
-        let studies = kits.iter().map(|kit| Study::of(photo, kit, setup, stages)).collect::<Result<Vec<_>>>()?;
-        let ranked = studies
-            .into_iter()
-            .zip(FINENESSES)
-            .filter_map(|(study, fineness)| Some((merit(study.as_ref()?, fineness), study?)));
-        if let Some((_, study)) = ranked.max_by(|a, b| a.0.total_cmp(&b.0)) {
-            views.push((index, Monument::of(&study, study.best()), study));
-        }
+        views.extend(Print::read(photo, &kit, stages)?.map(|print| (index, print.picture, print.study)));
     }
-    let fullness = |monument: &Monument| monument.parts.iter().map(quality).sum::<f64>();
-    views.sort_by(|a, b| fullness(&b.1).total_cmp(&fullness(&a.1)));
-    let Some(((photo, monument, study), others)) = views.split_first() else { return Ok(None) };
+    Ok(Taught::of(views, set, &Tolerance::default(), true))
+}
 
-    let (mut found, mut doubt) = (monument.parts.clone(), None);
-    for (_, other, _) in others {
-        if !join(&mut found, &other.parts, parts, setup) {
-            doubt = Some(Doubt::Conflict);
+impl Taught {
+    fn of(mut views: Vec<(usize, Image, Study)>, set: Set, tolerance: &Tolerance, is_print: bool) -> Option<Self> {
+        let mut studies: Vec<_> = views.iter_mut().map(|view| &mut view.2).collect();
+        let learnt = if set.is_measured { None } else { learn_sizes(&mut studies, 0, set.parts) };
+        let parts = learnt.as_ref().map_or(set.parts, |learnt| &learnt.parts);
+        let seen = |study: &Study| Monument::of(study, study.best());
+        let fullness = |study: &Study| seen(study).parts.iter().map(quality).sum::<f64>();
+        views.sort_by(|a, b| fullness(&b.2).total_cmp(&fullness(&a.2)));
+        let monument = seen(&views.first()?.2);
+
+        let (mut found, mut agree) = (monument.parts.clone(), true);
+        for (.., other) in &views[1..] {
+            agree &= join(&mut found, &seen(other).parts, parts, tolerance);
         }
+        let card = Card::new("", 0, found.iter().map(|found| found.placement).collect());
+        let unsupported = unsupported(&views[0].2, &monument).filter(|_| found.len() == monument.parts.len());
+        // A reading is as sure as the verdict on these photos against it would be.
+        let question = Question { parts, card: &card, tolerance };
+        let hearings: Vec<_> = views.iter_mut().map(|view| question.hear(&mut view.2)).collect();
+        let ruling = weigh(&hearings.iter().map(|hearing| &hearing.testimony).collect::<Vec<_>>(), &Weights::FITTED);
+        let misread = (ruling.verdict == Verdict::Invalid).then_some(Doubt::Unclear);
+        let doubt = (!agree).then_some(Doubt::Conflict).or(ruling.doubt).or(unsupported).or(misread);
+        let doubt = doubt.map(|doubt| if is_print { doubt.of_print() } else { doubt });
+        let advice = doubt.map(|doubt| doubt.seen_from(parts, monument.forward()));
+        let (photo, picture, _) = views.swap_remove(0);
+        Some(Self { placements: card.placements, advice, monument, photo, picture, learnt })
     }
-    let advice = match doubt.or_else(|| poorly_seen(study, monument, &found)) {
-        Some(doubt) => Some(doubt.seen_from(parts, monument.forward())),
-        None => unsupported(study, monument).filter(|_| found.len() == monument.parts.len()),
-    };
-    let placements = found.iter().map(|found| found.placement).collect();
-    Ok(Some(Taught { placements, advice, monument: monument.clone(), photo: *photo }))
 }
 
 /// Adds the parts of another view that `found` lacks, and takes those that it shows better. Says whether the
 /// two agree on all that both see well.
-fn join(found: &mut Vec<FoundPart>, other: &[FoundPart], parts: &[Part], setup: &Setup) -> bool {
+fn join(found: &mut Vec<FoundPart>, other: &[FoundPart], parts: &[Part], tolerance: &Tolerance) -> bool {
     let placements = |all: &[FoundPart]| all.iter().map(|one| one.placement).collect::<Vec<_>>();
-    let comparison = compare(parts, &Card::new("", 0, placements(other)), &placements(found), &setup.tolerance);
+    let comparison = compare(parts, &Card::new("", 0, placements(other)), &placements(found), tolerance);
     let mut agree = true;
     let mut changes = Vec::new();
     for flaw in comparison.flaws.iter().chain(&comparison.borderline).filter(|flaw| flaw.kind != FlawKind::Extra) {
@@ -127,20 +133,8 @@ fn join(found: &mut Vec<FoundPart>, other: &[FoundPart], parts: &[Part], setup: 
     agree
 }
 
-fn poorly_seen(study: &Study, monument: &Monument, found: &[FoundPart]) -> Option<Doubt> {
-    let poor = found.iter().find(|one| !is_well_seen(one))?;
-    let (best, part) = (study.best(), poor.placement.part);
-    let index = best.pieces.iter().position(|piece| piece.pose.translation == poor.placement.pose.translation);
-    Some(match index {
-        _ if !monument.fits_well() => Doubt::PoorFit,
-        _ if !poor.side_is_sure => Doubt::SlabSide(part),
-        Some(index) => Doubt::Unseen { part, look: better_view(study.fit(), best, index) },
-        None => Doubt::Unclear,
-    })
-}
-
 /// A part that would fall shows that another is hidden beneath it.
-fn unsupported(study: &Study, monument: &Monument) -> Option<Doubt<Fault>> {
+fn unsupported(study: &Study, monument: &Monument) -> Option<Doubt> {
     let (fit, layout) = (study.fit(), study.best().layout(study.fit()));
     let falling =
         layout.members(fit).into_iter().position(|index| layout.standing_cost(fit, index) > TOPPLING / 2.0)?;

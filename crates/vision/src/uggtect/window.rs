@@ -1,6 +1,8 @@
 //! The piece of a photo around a monument, with the distortion taken out and at the fit's own scale.
 
-use nalgebra::{Point2, Point3, Vector2};
+use std::f64::consts::FRAC_PI_2;
+
+use nalgebra::{Isometry3, Point2, Point3, Rotation2, Vector2, Vector3};
 use ndarray::Array2;
 use opencv::core::{BORDER_REPLICATE, Mat, Rect, Scalar, Size, Vec2f};
 use opencv::imgproc;
@@ -12,7 +14,9 @@ use crate::{Image, Lens, Result};
 /// Pixels across a typical part. Fewer lose its creases; more cost time and show its grain.
 pub const PART_PIXELS: f64 = 20.0;
 /// Pixels. No window is smaller, even at the edge of a photo.
-const LEAST_SIDE: f64 = 32.0;
+const MIN_SIDE: f64 = 32.0;
+/// Pixels. It bounds the work for a camera at a silly distance.
+const MAX_SIDE: f64 = 1600.0;
 
 const MAP_STEP: usize = 16;
 /// Window pixels. Blurring by under half of one stops aliasing and keeps the edges sharp.
@@ -20,28 +24,30 @@ const BLUR: f64 = 0.42;
 /// The least and most blur in photo pixels. The most bounds the work for a camera at a silly distance.
 const BLUR_RANGE: [f64; 2] = [0.5, 10.0];
 
-/// Window pixels are `scale` times the undistorted photo's, counted from `origin`.
+/// Window pixels are `scale` times the undistorted photo's, turned upright and counted from `origin`.
 #[derive(Clone, Copy, Debug)]
 pub struct Window {
     pub lens: Lens,
     pub scale: f64,
+    /// Quarter turns about the principal point.
+    roll: Rotation2<f64>,
     origin: Point2<f64>,
     pub size: [usize; 2],
-    /// The window pixel that it was cut around.
-    pub middle: Point2<f64>,
 }
 
 impl Window {
-    /// What lies within `radius` photo pixels of `middle`.
-    pub fn around(lens: Lens, middle: Point2<f64>, radius: f64, scale: f64) -> Self {
-        let ideal = |pixel: Point2<f64>| lens.centre + lens.ray(&pixel).xy() * lens.focal.x;
+    /// What lies between two pixels of the photo. `up` is roughly the way that is to be up.
+    pub fn between(lens: Lens, [low, high]: [Point2<f64>; 2], scale: f64, up: Vector2<f64>) -> Self {
+        let roll = Rotation2::new(-(up.x.atan2(-up.y) / FRAC_PI_2).round() * FRAC_PI_2);
         let last = Point2::from(lens.size.map(|side| side as f64 - 1.0));
-        let low = Point2::new(ideal(Point2::new(0.0, middle.y)).x, ideal(Point2::new(middle.x, 0.0)).y);
-        let high = Point2::new(ideal(Point2::new(last.x, middle.y)).x, ideal(Point2::new(middle.x, last.y)).y);
-        let (middle, reach) = (ideal(middle), Vector2::repeat(radius));
-        let origin = (middle - reach).sup(&low);
-        let size = (((middle + reach).inf(&high) - origin) * scale).map(|side| side.max(LEAST_SIDE) as usize);
-        Self { lens, scale, origin, size: size.into(), middle: Point2::from((middle - origin) * scale) }
+        let [low, high] = [low, high].map(|pixel| pixel.sup(&Point2::origin()).inf(&last));
+        let middle = nalgebra::center(&low, &high);
+        let sides = [[low.x, middle.y], [high.x, middle.y], [middle.x, low.y], [middle.x, high.y]]
+            .map(|pixel| roll * Point2::from(lens.ray(&pixel.into()).xy() * lens.focal.x));
+        let origin = sides.iter().fold(sides[0], |low, side| low.inf(side));
+        let end = sides.iter().fold(sides[0], |high, side| high.sup(side));
+        let size = ((end - origin) * scale).map(|side| side.clamp(MIN_SIDE, MAX_SIDE) as usize);
+        Self { lens, scale, roll, origin, size: size.into() }
     }
 
     /// The focal length in window pixels.
@@ -51,14 +57,23 @@ impl Window {
 
     /// The principal point in window pixels.
     pub fn centre(&self) -> Point2<f64> {
-        Point2::from((self.lens.centre - self.origin) * self.scale)
+        self.origin * -self.scale
+    }
+
+    /// Takes the frame of the photo's camera to that of the window's.
+    pub fn turn(&self) -> Isometry3<f64> {
+        Isometry3::rotation(Vector3::z() * self.roll.angle())
     }
 
     pub fn photo_pixel(&self, pixel: Point2<f64>) -> Point2<f64> {
-        self.lens.project(&Point3::from(((pixel - self.centre()) / self.focal()).push(1.0)))
+        self.lens.project(&Point3::from((self.roll.inverse() * (pixel - self.centre()) / self.focal()).push(1.0)))
     }
 
-    pub fn cut_from(&self, photo: &Image) -> Result<Array2<[u8; 3]>> {
+    pub fn own_pixel(&self, photo_pixel: Point2<f64>) -> Point2<f64> {
+        self.centre() + self.roll * self.lens.ray(&photo_pixel).xy() * self.focal()
+    }
+
+    pub fn cut_from(&self, photo: &Image) -> Result<Image> {
         let [width, height] = self.size;
         // Distortion is smooth, so it is worked out for every few pixels of a row.
         let mut map = Array2::<Vec2f>::default((height, width));
@@ -104,6 +119,6 @@ impl Window {
             BORDER_REPLICATE,
             Scalar::default(),
         )?;
-        Ok(Array2::from_shape_vec((height, width), cut.pixels().to_vec()).expect("a pixel for each place"))
+        Ok(cut)
     }
 }

@@ -184,11 +184,42 @@ pub fn doubt(doubt: &Doubt<Fault>, parts: &[Part]) -> Text {
             "no monument was found. Show all of it in good light, at a slant from above",
             "kein Bauwerk gefunden. Zeig es ganz, bei gutem Licht und schräg von oben"
         ),
+        Doubt::Stranger => text!(
+            "something on the monument is none of its parts. Take it away",
+            "auf dem Bauwerk ist etwas, das nicht dazugehört. Nehmt es weg"
+        ),
+        Doubt::NoPrint => text!(
+            "I cannot read the card. Lay it flat in even light, and show all of it from above",
+            "ich kann die Karte nicht lesen. Leg sie flach ins Licht und zeig sie ganz von oben"
+        ),
+        Doubt::Print(Some(part)) => {
+            let part = the(parts, part);
+            text!(
+                "{part} is not clear on the card. Show the card again, nearer and with no glare",
+                "{part} ist auf der Karte nicht klar zu sehen. Zeig die Karte noch einmal, näher und ohne Spiegelung",
+                part
+            )
+        }
+        Doubt::Print(None) => text!(
+            "I may have misread the card. Show it again, nearer and with no glare",
+            "vielleicht habe ich die Karte falsch gelesen. Zeig sie noch einmal, näher und ohne Spiegelung"
+        ),
         Doubt::Conflict => text!(
             "the photos disagree. Check that they show the same monument, and take another",
             "die Fotos passen nicht zusammen. Zeigen sie dasselbe Bauwerk? Mach noch eines"
         ),
     }
+}
+
+/// Names the parts that count only because they were seen before they were built in, if there are any.
+pub fn remembered(hidden: &[usize], parts: &[Part]) -> Option<Text> {
+    let names = Text::join(hidden.iter().map(|&part| the(parts, part)).collect::<Vec<_>>(), &text!(" and ", " und "));
+    let sentence = text!(
+        "hidden now, but seen while you built: {names}",
+        "jetzt verdeckt, aber beim Bauen gesehen: {names}",
+        names
+    );
+    (!hidden.is_empty()).then_some(sentence)
 }
 
 pub(super) fn too_close(flaw: &Text) -> Text {

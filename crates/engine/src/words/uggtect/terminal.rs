@@ -2,7 +2,7 @@
 
 use tableref_referee::Verdict;
 use tableref_referee::uggtect::game::{Face, Finding};
-use tableref_referee::uggtect::{Doubt, Fault, Part};
+use tableref_referee::uggtect::{Doubt, Fault, Part, Placement};
 
 use super::monuments::{self, findings, the, too_close, too_far};
 use crate::words::Text;
@@ -58,6 +58,12 @@ pub fn verdict(verdict: Verdict, details: impl Iterator<Item = String>) -> Vec<S
     };
     let lines = details.flat_map(|text| text.split(". ").map(line).collect::<Vec<_>>());
     [headline.to_owned()].into_iter().chain(lines).collect()
+}
+
+/// Which parts a printed card was read to have.
+pub fn read_from_card(placements: &[Placement], parts: &[Part]) -> String {
+    let names: Vec<_> = placements.iter().map(|placed| the(parts, placed.part).en).collect();
+    format!("The card was read to have {}.", names.join(", "))
 }
 
 /// A replay has found a team.

@@ -10,7 +10,7 @@ use tableref_engine::uggtect::Shelf;
 use tableref_engine::words::uggtect::{Lack, doubt, no_scale};
 use tableref_engine::words::{Language, Worded};
 use tableref_referee::uggtect::{Placement, Pose, tidy};
-use tableref_vision::uggtect::{Setup, measure_parts, teach_card};
+use tableref_vision::uggtect::{Set, Setup, measure_parts, teach_card};
 use tableref_vision::{Camera, Image, Stages, calibration};
 
 use super::cards::{Draft, twin};
@@ -47,7 +47,7 @@ pub async fn measure(State(table): State<SharedTable>, upload: Upload) -> Answer
             Some(camera) => camera,
             None => calibration::from_sheet(&photos[0], &Stages::default())?.map_err(no_scale)?.camera,
         };
-        let measured = measure_parts(&photos, &camera, &like, &Stages::default())?;
+        let measured = measure_parts(&photos, Some(&camera), &like, &Stages::default())?;
         Ok(Json(Measured { parts: parts_json(&measured.parts), unseen: measured.unseen }))
     })
     .await
@@ -75,7 +75,7 @@ pub async fn teach(
         let deck = upload.text("deck")?.map(|deck| Shelf(&table.home).cards(&deck, &parts)).transpose()?;
         let (mut photos, camera) = photos(&table, &upload)?;
         let setup = Setup { camera, ..Setup::default() };
-        let taught = teach_card(&photos, &parts, &setup, &Stages::default())?;
+        let taught = teach_card(&photos, Set::measured(&parts), &setup, &Stages::default())?;
         let taught = taught.context(Lack::NoMonument.words())?;
         // The side that was photographed becomes the card's front, so that the two are easy to compare.
         let forward = taught.monument.forward();

@@ -186,12 +186,20 @@ impl FrameSource for Video {
 
 /// Whether a file that may be a photo or a video is meant as a video, even if it is too damaged to play.
 pub fn is_video(path: &Path) -> bool {
-    let mut start = Vec::new();
-    // A pipe can be read only once, and so only as a photo.
-    let is_read = path.is_file()
-        && File::open(path).and_then(|file| file.take(HEADER_BYTES as u64).read_to_end(&mut start)).is_ok();
+    let Some(start) = header(path) else { return false };
     let is_mp4 = start.get(4..8) == Some(b"ftyp");
-    is_read && !is_photo(&start) && (is_mp4 || (imagesize::image_type(&start).is_err() && open_decoder(path).is_ok()))
+    !is_photo(&start) && (is_mp4 || (imagesize::image_type(&start).is_err() && open_decoder(path).is_ok()))
+}
+
+/// Whether a file that may be a picture or a text is meant as a picture, even if it is of a kind that is not read.
+pub fn is_picture(path: &Path) -> bool {
+    header(path).is_some_and(|start| imagesize::image_type(&start).is_ok())
+}
+
+/// A pipe can be read only once, so it has none.
+fn header(path: &Path) -> Option<Vec<u8>> {
+    let (file, mut start) = (File::open(Some(path).filter(|path| path.is_file())?).ok()?, Vec::new());
+    file.take(HEADER_BYTES as u64).read_to_end(&mut start).ok().map(|_| start)
 }
 
 fn open_decoder(path: &Path) -> Result<Decoder> {

@@ -1,14 +1,22 @@
-//! Where the picture has edges, which way they run, and how far they stand out from the table's own.
+//! Where the parts have edges, and which way they run.
 
-use nalgebra::Vector2;
+use nalgebra::{Vector2, Vector3};
 use ndarray::Array2;
-use rayon::prelude::*;
 
-use super::grain::{Grain, gradient_row};
-use super::raster::Raster;
+use super::Raster;
+use crate::numbers::ramp;
+use crate::uggtect::segmentation::Segmentation;
 
 /// How fast agreement falls with the angle between two edges. It is gone at 26 degrees.
 const ANGLE_STRICTNESS: f32 = 0.8;
+/// How much the picture's own edges count beside the network's ridges.
+const OWN_SHARE: f32 = 0.55;
+/// Change of the colour's logarithm for a pixel, at which an edge of the picture is half believed.
+const FAINT_EDGE: f32 = 0.025;
+/// Grey levels added before that logarithm, so that noise in the dark stays small.
+const BLACK_LEVEL: f32 = 25.0;
+/// Out of 255: the chance of a part within two pixels over which the picture's own edges come to count.
+const NEAR_PART: [f32; 2] = [3.0, 30.0];
 
 /// A direction across an edge with its angle doubled, so that both ways across are the same.
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,10 +25,6 @@ pub struct Across(pub [f32; 2]);
 impl Across {
     pub fn of(normal: Vector2<f32>) -> Self {
         Self([normal.x * normal.x - normal.y * normal.y, 2.0 * normal.x * normal.y])
-    }
-
-    pub fn strength(self) -> f32 {
-        (self.0[0] * self.0[0] + self.0[1] * self.0[1]).sqrt()
     }
 
     /// This edge's strength, if it runs as the unit `model` does.
@@ -33,54 +37,38 @@ impl Across {
 pub struct Edges {
     /// Thin ridges along the edges, each from 0 to 1 whatever the contrast.
     pub ridges: Array2<Across>,
-    /// 1 where a patterned table's pattern is missing, and below 0 on its lines. Over the table it averages 0.
-    pub plainness: Array2<f32>,
 }
 
 impl Edges {
-    pub fn find(pixels: &Array2<[u8; 3]>, (grain, channels): (Grain, [Array2<f32>; 3]), novelty: &Array2<u8>) -> Self {
-        let (width, height, inner) = (pixels.ncols(), pixels.nrows(), pixels.ncols() - 2);
-
-        // A speck of novelty is noise. Beside more of it, an edge is a part's, and the table's pattern is no excuse.
-        let near_novelty = novelty.spread(u8::min).spread(u8::max).spread(u8::max).spread(u8::max);
-        let (mut strength, mut plainness) = (Array2::zeros((height, width)), Array2::zeros((height, width)));
-        let mut ridges = Array2::<Across>::default((height, width));
-        let rows = strength
-            .values_mut()
-            .par_chunks_mut(width)
-            .zip(plainness.values_mut().par_chunks_mut(width))
-            .zip(ridges.values_mut().par_chunks_mut(width));
-        let scratch = || [(); 3].map(|()| vec![Across::default(); inner]);
-        rows.enumerate().take(height - 1).skip(1).for_each_init(
-            scratch,
-            |tensors, (y, ((strength, plainness), ridges))| {
-                channels
-                    .iter()
-                    .zip(tensors.iter_mut())
-                    .for_each(|(channel, tensor)| gradient_row(channel, pixels, y, tensor));
-                let start = y * width + 1;
-                let outputs = strength[1..].iter_mut().zip(&mut plainness[1..]).zip(&mut ridges[1..]);
-                let inputs = tensors[0].iter().zip(&tensors[1]).zip(&tensors[2]).zip(&near_novelty.values()[start..]);
-                for (((strength, plainness), ridge), (((along, second), third), &novelty)) in outputs.zip(inputs) {
-                    let (muting, plain) = grain.judge(*along);
-                    let novelty = f32::from(novelty) / 255.0;
-                    let weight = (muting + (1.0 - muting) * novelty).powi(2);
-                    let sum = Across([0, 1].map(|term| weight * along.0[term] + second.0[term] + third.0[term]));
-                    let squared = sum.strength() + 1e-6;
-                    (*strength, *plainness, *ridge) =
-                        (squared.sqrt(), plain.max(-8.0 * (1.0 - novelty)), Across(sum.0.map(|term| term / squared)));
-                }
-            },
-        );
-        let half = grain.noise;
-        let peak = strength.spread(|a, b| if a > b { a } else { b });
-        for (ridge, (&strength, &peak)) in
-            ridges.values_mut().iter_mut().zip(strength.values().iter().zip(peak.values()))
-        {
-            let height = strength * peak / (peak * peak + half * half);
-            ridge.0 = ridge.0.map(|term| term * height);
-        }
-        Self { ridges, plainness }
+    /// The network's ridges, and the picture's own edges wherever `parts` has some chance of a part. The network
+    /// leaves out many an edge that is faint, or that lies between two parts of one colour.
+    pub fn of(segmentation: &Segmentation, parts: &Array2<u8>) -> Self {
+        let (image, near) = (&segmentation.image, parts.spread(u8::max).spread(u8::max));
+        let (width, height) = (image.width(), image.height());
+        let levels: [f32; 256] = std::array::from_fn(|level| (level as f32 + BLACK_LEVEL).ln());
+        let colour =
+            |x: usize, y: usize| Vector3::from(image.pixels()[y * width + x].map(|level| levels[usize::from(level)]));
+        let tensors = Array2::from_shape_fn((height, width), |(y, x)| {
+            if near[[y, x]] < NEAR_PART[0] as u8 || x == 0 || y == 0 || x + 1 == width || y + 1 == height {
+                return Vector2::zeros();
+            }
+            let (falling, rising) =
+                (colour(x + 1, y + 1) - colour(x - 1, y - 1), colour(x + 1, y - 1) - colour(x - 1, y + 1));
+            let across = (2.0 * (colour(x + 1, y) - colour(x - 1, y)) + falling + rising) / 8.0;
+            let down = (2.0 * (colour(x, y + 1) - colour(x, y - 1)) + falling - rising) / 8.0;
+            Vector2::new(across.norm_squared() - down.norm_squared(), 2.0 * across.dot(&down))
+        });
+        let strengths = tensors.map(|tensor| tensor.norm().sqrt());
+        let peaks = strengths.spread(f32::max);
+        let ridges = Array2::from_shape_fn((height, width), |at| {
+            let (strength, peak) = (strengths[at], peaks[at]);
+            let own = strength * peak / (peak * peak + FAINT_EDGE * FAINT_EDGE)
+                * ramp(near[at].into(), NEAR_PART[0], NEAR_PART[1]);
+            let sum =
+                Vector2::from(segmentation.ridges[at]) + tensors[at] * (OWN_SHARE * own / (strength * strength + 1e-9));
+            Across((sum / sum.norm().max(1.0) * f32::from(near[at] > 0)).into())
+        });
+        Self { ridges }
     }
 
     /// From 0 to 1: whether an edge runs through a point as `model` does. `None` outside the picture.

@@ -1,43 +1,47 @@
-//! What the pixels say, before any part is placed: soft colour likelihoods and oriented edges.
+//! What the pixels say, before any part is placed: the likelihood of each paint, and oriented edges.
 //!
 //! Every score in the fit is in one unit: a pixel's length of model edge that lies on a clear image edge.
 
-mod backdrop;
-mod colours;
 mod edges;
-mod grain;
 mod raster;
 
+use nalgebra::Point2;
 use ndarray::Array2;
-use rayon::prelude::*;
 
-pub use colours::Palette;
 pub use edges::{Across, Edges};
-pub use raster::Raster;
+pub use raster::{Raster, blobs};
 
 use super::kit::Kit;
-use super::paint::Paint;
-use grain::Grain;
+use super::paint::{believe_colours, part_share, shares};
+use super::segmentation::{Class, Segmentation};
+use super::window::PART_PIXELS;
+use crate::{Image, Result};
 
-/// Score of a pixel that has a part's hue and is not the table's colour.
-const HUED_PIXEL: f32 = 0.12;
-/// The same for white and grey, which paper, glare and shadow also show.
-const NEUTRAL_PIXEL: f32 = 0.07;
-/// Score of a pixel, put inside a part, that has the table's colour and not the part's.
-const TABLE_PIXEL: f32 = -0.12;
-/// The same for a pixel of another part's colour. That part may be in front, and not found yet.
-const OTHER_PART_PIXEL: f32 = -0.05;
-/// The same for a pixel that is neither table nor part, such as a hand.
-const FOREIGN_PIXEL: f32 = -0.06;
-/// The same for a pixel that may be either the table or the part, where all of the table suits the paint and
-/// where none of it does. A stretch of such pixels is unlikely on a table that has other colours too.
-const AMBIGUOUS_PIXEL: [f32; 2] = [-0.004, 0.048];
-/// Added to such a pixel where the table's pattern is missing, since a part's faces are plain.
-const PLAIN_PIXEL: f32 = 0.034;
+/// Score of a pixel, put inside a block, that surely shows it. One that surely shows the table costs as much.
+const BLOCK_PIXEL: f32 = 0.12;
+/// The same for a slab, whose many pixels are right or wrong together.
+const SLAB_PIXEL: f32 = 0.07;
+/// Share of that which a pixel of another part costs. That part may be in front, and not found yet.
+const OTHER_PART: f32 = 0.45;
+/// The same for a hand.
+const HAND: f32 = 0.2;
+/// Out of 255. A pixel with less of any part is the table's, which saves working out its hue.
+const NEGLIGIBLE: u8 = 3;
+/// The network is too sure that a faint white or grey part is the table, so its chance of one is raised to this power.
+const FAINT_POWER: f32 = 0.55;
+/// Pixels on the side of a cell, and the cells by which parts are grown to see which belong together.
+const CELL: usize = 4;
+const GROWTH: usize = 6;
+/// Out of 255: the chance of white at which a pixel speaks neither for a white part nor against it.
+const UNDECIDED: u8 = 95;
+/// A patch that leaves the window, and is this many times as long as the slab's diagonal, is no slab.
+const WALL: f64 = 1.5;
+/// Pixels from the expected middle at which a part's pixel counts half towards its group being the monument.
+const FOCUS_PIXELS: f64 = 40.0;
 
 /// The evidence for one paint.
 pub struct Layer {
-    /// From 0 to 255: whether the pixel may be this paint.
+    /// From 0 to 255: whether the pixel shows this paint.
     pub own: Array2<u8>,
     /// What each pixel adds to the score of a part that covers it.
     pub gain: Array2<f32>,
@@ -46,60 +50,130 @@ pub struct Layer {
 }
 
 pub struct Evidence {
-    pub pixels: Array2<[u8; 3]>,
-    pub palette: Palette,
+    pub segmentation: Segmentation,
+    /// From 0 to 255: whether the pixel shows a part of the group that is studied.
+    pub parts: Array2<u8>,
     pub edges: Edges,
     /// One for each of the kit's paints.
     pub layers: Vec<Layer>,
-    pub paints: Vec<Paint>,
 }
 
 impl Evidence {
-    pub fn gather(pixels: Array2<[u8; 3]>, kit: &Kit) -> Self {
-        let (palette, grain) = rayon::join(|| Palette::of(&pixels), || Grain::of(&pixels));
-        let novelty: Vec<_> = palette.novelty.iter().map(|novelty| (novelty * 255.0) as u8).collect();
-        let edges = Edges::find(&pixels, grain, &palette.plane(&novelty));
-        let paints = kit.expected_paints(&palette.light());
-        let mut evidence = Self { pixels, palette, edges, layers: Vec::new(), paints: Vec::new() };
-        evidence.repaint(&paints);
-        evidence
+    /// With a `focus`, only the group of parts around that pixel counts. Others, such as the other team's, only hide.
+    pub fn gather(image: Image, kit: &Kit, focus: Option<Point2<f64>>) -> Result<Self> {
+        let mut segmentation = Segmentation::at_two_scales(image)?;
+        forget_walls(kit, &mut segmentation.classes);
+        if focus.is_none() || !kit.is_the_box() {
+            believe_colours(&kit.paints, &mut segmentation);
+        }
+        Ok(Self::of(segmentation, kit, focus))
     }
 
-    pub fn repaint(&mut self, paints: &[Paint]) {
-        let suiting: Vec<_> = paints.par_iter().map(|paint| self.palette.suiting(paint)).collect();
-        let any_paint: Vec<_> = (0..self.palette.tones.len())
-            .map(|colour| suiting.iter().map(|suits| suits[colour]).fold(0.0, f32::max))
-            .collect();
-        let is_new = |index: &usize| self.paints.get(*index) != Some(&paints[*index]);
-        let fresh: Vec<_> = (0..paints.len())
-            .into_par_iter()
-            .filter(is_new)
-            .map(|index| (index, self.layer(paints[index], &suiting[index], &any_paint)))
-            .collect();
-        for (index, layer) in fresh {
-            self.layers.splice(index..(index + 1).min(self.layers.len()), [layer]);
+    /// With no opinion about the table around any trace of white, so that edges alone decide on a white part there.
+    pub fn open_to_white(self, kit: &Kit) -> Self {
+        let mut segmentation = self.segmentation;
+        let traces = segmentation
+            .classes
+            .map(|classes| classes[Class::White as usize] > UNDECIDED)
+            .pooled(CELL, |any, one| any | one);
+        let near = (0..GROWTH).fold(traces, |cells, _| cells.spread(|a, b| a | b));
+        for ((y, x), classes) in segmentation.classes.indexed_iter_mut() {
+            let room = UNDECIDED.saturating_sub(part_share(&kit.paints, classes));
+            classes[Class::White as usize] += if near.get([y / CELL, x / CELL]) == Some(&true) { room } else { 0 };
         }
-        self.paints = paints.to_vec();
+        Self::of(segmentation, kit, None)
     }
 
-    fn layer(&self, paint: Paint, suits: &[f32], any_paint: &[f32]) -> Layer {
-        let found = if paint.is_neutral() { NEUTRAL_PIXEL } else { HUED_PIXEL };
-        let mix = |no: f32, yes: f32, share: f32| no + (yes - no) * share;
-        let ambiguous = mix(AMBIGUOUS_PIXEL[1], AMBIGUOUS_PIXEL[0], self.palette.share_of_table(suits));
-        let (own, gains): (Vec<u8>, Vec<[f32; 2]>) = (suits.iter().zip(&self.palette.novelty).zip(any_paint))
-            .map(|((&suits, &novelty), &any_paint)| {
-                let unsuited = mix(TABLE_PIXEL, mix(FOREIGN_PIXEL, OTHER_PART_PIXEL, any_paint), novelty);
-                let gain = mix(unsuited, mix(ambiguous, found, novelty), suits);
-                ((255.0 * suits * mix(0.6, 1.0, novelty)) as u8, [gain, PLAIN_PIXEL * suits * (1.0 - novelty)])
-            })
-            .unzip();
-        let mut gain = self.edges.plainness.clone();
-        for (gain, &colour) in gain.values_mut().iter_mut().zip(self.palette.indices.values()) {
-            let [by_colour, if_plain] = gains[colour as usize];
-            *gain = by_colour + if_plain * *gain;
+    fn of(segmentation: Segmentation, kit: &Kit, focus: Option<Point2<f64>>) -> Self {
+        let all_parts = segmentation.classes.map(|classes| part_share(&kit.paints, classes));
+        let group = focus.map(|focus| group_around(&all_parts, focus));
+        let (shape, mut parts) = (all_parts.dim(), all_parts.clone());
+        let mut own = vec![Array2::<u8>::zeros(shape); kit.paints.len()];
+        for (at, (classes, pixel)) in segmentation.classes.iter().zip(segmentation.image.pixels()).enumerate() {
+            let cell = [at / shape.1 / CELL, at % shape.1 / CELL];
+            if group.as_ref().is_some_and(|group| group.get(cell) != Some(&true)) {
+                parts.values_mut()[at] = 0;
+            } else if parts.values()[at] > NEGLIGIBLE {
+                own.iter_mut()
+                    .zip(shares(&kit.paints, classes, *pixel))
+                    .for_each(|(own, share)| own.values_mut()[at] = share);
+            }
         }
-        let mut sums = Array2::zeros((gain.nrows(), gain.ncols() + 1));
+        let raised: [u8; 256] = std::array::from_fn(|share| (255.0 * (share as f32 / 255.0).powf(FAINT_POWER)) as u8);
+        for (own, _) in own.iter_mut().zip(&kit.paints).filter(|(_, paint)| paint.is_neutral()) {
+            own.zip_mut_with(&all_parts, |own, &part| {
+                *own = (*own).max(raised[usize::from(*own)].saturating_sub(part.saturating_sub(*own)))
+            });
+        }
+        let against = ndarray::Zip::from(&all_parts).and(&segmentation.classes).map_collect(|&part, classes| {
+            255.0 - (1.0 - OTHER_PART) * f32::from(part) - (1.0 - HAND) * f32::from(classes[Class::Hand as usize])
+        });
+        let layer = |(paint, own): (usize, Array2<u8>)| {
+            let is_slab = kit.kinds.iter().all(|kind| kind.paint != paint || kind.is_slab());
+            let unit = if is_slab { SLAB_PIXEL } else { BLOCK_PIXEL } / 255.0;
+            let gain = |own: &u8, against: &f32| unit * ((1.0 + OTHER_PART) * f32::from(*own) - against);
+            Layer::of(ndarray::Zip::from(&own).and(&against).map_collect(gain), own)
+        };
+        let (layers, edges) = (own.into_iter().enumerate().map(layer).collect(), Edges::of(&segmentation, &parts));
+        Self { layers, edges, segmentation, parts }
+    }
+
+    /// The least and greatest pixel of the group's parts, if it has any.
+    pub fn bounds(&self) -> Option<[Point2<f64>; 2]> {
+        let cells = filled_cells(&self.parts);
+        let filled = cells.indexed_iter().filter(|(_, is_filled)| **is_filled);
+        let corners = filled.map(|((y, x), _)| [0, 1].map(|end| Point2::new(x + end, y + end).cast() * CELL as f64));
+        corners.reduce(|all, one| [all[0].inf(&one[0]), all[1].sup(&one[1])])
+    }
+}
+
+/// What looks like a slab and is far too long for one is a wall, or the table's edge.
+fn forget_walls(kit: &Kit, classes: &mut Array2<[u8; Class::COUNT]>) {
+    const SLAB: [usize; 2] = [Class::LightSlab as usize, Class::DarkSlab as usize];
+    let Some(longest) =
+        kit.kinds.iter().filter(|kind| kind.is_slab()).map(|kind| kind.part.size.norm()).reduce(f64::max)
+    else {
+        return;
+    };
+    let cells = filled_cells(&classes.map(|classes| classes[SLAB[0]].saturating_add(classes[SLAB[1]])));
+    let mut walls = Array2::from_elem(cells.dim(), false);
+    for blob in blobs(&cells) {
+        let columns = || blob.iter().map(|cell| cell[1]);
+        let (left, right) = (columns().min().unwrap_or(0), columns().max().unwrap_or(0));
+        let length = ((right - left) * CELL) as f64 / PART_PIXELS * kit.thickness;
+        if length > WALL * longest && (left == 0 || right + 1 == cells.ncols()) {
+            blob.iter().for_each(|cell| walls[*cell] = true);
+        }
+    }
+    let walls = walls.spread(|a, b| a | b);
+    for (_, classes) in classes.indexed_iter_mut().filter(|((y, x), _)| walls.get([y / CELL, x / CELL]) == Some(&true))
+    {
+        SLAB.into_iter().for_each(|class| classes[class] = 0);
+    }
+}
+
+fn filled_cells(parts: &Array2<u8>) -> Array2<bool> {
+    parts.pooled(CELL, |sum: usize, share| sum + usize::from(share)).map(|sum| *sum > CELL * CELL * 128)
+}
+
+/// The cells of the parts that lie near each other around a pixel.
+fn group_around(parts: &Array2<u8>, focus: Point2<f64>) -> Array2<bool> {
+    let filled = filled_cells(parts);
+    let grown = (0..GROWTH).fold(filled.clone(), |cells, _| cells.spread(|a, b| a | b));
+    let nearness = |&[y, x]: &[usize; 2]| {
+        let distance = (Point2::new(x as f64, y as f64) * CELL as f64 - focus).norm() / FOCUS_PIXELS;
+        f64::from(u8::from(filled[[y, x]])) / (1.0 + distance.powi(4))
+    };
+    let groups = blobs(&grown).into_iter().map(|blob| (blob.iter().map(nearness).sum::<f64>(), blob));
+    let mut group = Array2::from_elem(filled.dim(), false);
+    groups.max_by(|a, b| a.0.total_cmp(&b.0)).into_iter().flat_map(|best| best.1).for_each(|cell| group[cell] = true);
+    group
+}
+
+impl Layer {
+    fn of(gain: Array2<f32>, own: Array2<u8>) -> Self {
         let width = gain.ncols();
+        let mut sums = Array2::zeros((gain.nrows(), width + 1));
         for (sums, gains) in sums.values_mut().chunks_exact_mut(width + 1).zip(gain.values().chunks_exact(width)) {
             let mut sum = 0.0;
             for (slot, gain) in sums[1..].iter_mut().zip(gains) {
@@ -107,11 +181,9 @@ impl Evidence {
                 *slot = sum;
             }
         }
-        Layer { own: self.palette.plane(&own), gain, sums }
+        Self { own, gain, sums }
     }
-}
 
-impl Layer {
     /// The gain of row `y` between two columns, which may be fractions or lie outside the picture.
     pub fn span_gain(&self, y: usize, [left, right]: [f32; 2]) -> f32 {
         let sums = self.sums.row_values(y);

@@ -1,6 +1,9 @@
 //! Picture operations on an `ndarray` matrix with a value for each pixel, indexed `[y, x]`.
 
 use ndarray::Array2;
+use opencv::core::{CV_32S, Mat};
+use opencv::imgproc;
+use opencv::prelude::*;
 
 /// For matrices in row order with no padding, which is how `ndarray` makes them.
 pub trait Raster<T: Copy + Default> {
@@ -67,4 +70,22 @@ impl<T: Copy + Default> Raster<T> for Array2<T> {
         };
         pass(&pass(self, 1), self.ncols())
     }
+}
+
+/// The cells of each blob, as `[y, x]`. Cells that touch only at a corner are apart.
+pub fn blobs(cells: &Array2<bool>) -> Vec<Vec<[usize; 2]>> {
+    let label = || -> opencv::Result<_> {
+        let (mask, mut labels) = (cells.mapv(u8::from), Mat::default());
+        let mask = Mat::new_rows_cols_with_data(mask.nrows() as i32, mask.ncols() as i32, mask.values())?;
+        let count = imgproc::connected_components(&mask, &mut labels, 4, CV_32S)?;
+        // Label 0 is the background.
+        let mut blobs = vec![Vec::new(); count as usize - 1];
+        for (((y, x), _), &label) in
+            cells.indexed_iter().zip(labels.data_typed::<i32>()?).filter(|(_, label)| **label > 0)
+        {
+            blobs[label as usize - 1].push([y, x]);
+        }
+        Ok(blobs)
+    };
+    label().expect("a window has some cells, and OpenCV labels any such mask")
 }

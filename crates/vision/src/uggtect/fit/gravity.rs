@@ -7,6 +7,7 @@ use nalgebra::Vector3;
 use tableref_referee::uggtect::{PartShape, Separation};
 
 use super::piece::Piece;
+use super::ramp::Ramp;
 use crate::uggtect::kit::Kit;
 
 /// Cost of a part with nothing under it. It is finite, since its support may be out of sight.
@@ -44,7 +45,7 @@ pub fn oddity_cost(kit: &Kit, piece: &Piece) -> f32 {
     let up = piece.pose.rotation.inverse_transform_vector(&Vector3::z());
     let is_odd = match kit.kinds[piece.kind].part.shape {
         PartShape::Slab => up.z.abs() < 0.999,
-        PartShape::Triangle => up.x.abs() > 0.1,
+        PartShape::Triangle => up.z < 0.0 && up.x.abs() > 0.1,
         _ => false,
     };
     if is_odd { ODD_REST } else { 0.0 }
@@ -55,6 +56,9 @@ pub fn standing_cost<'a>(kit: &Kit, piece: &Piece, others: impl Iterator<Item = 
     let (bottom, slack) = (piece.bottom(kit), SLACK * kit.thickness);
     if bottom < -LEVEL_MM {
         return FLOATING + OVERLAP * share(-bottom / kit.thickness, 1.0);
+    }
+    if others.clone().any(|(other, _)| Ramp::of(kit, other).is_some_and(|ramp| ramp.carries(kit, piece, slack))) {
+        return 0.0;
     }
     let supports = (others.clone())
         .filter(|(other, gap)| *gap < slack && (other.top(kit) - bottom).abs() < LEVEL_MM && other.hinge(kit).is_none())

@@ -9,6 +9,7 @@ use tableref_referee::uggtect::Separation;
 
 use super::gravity::{FLOATING, overlap_cost, standing_cost};
 use super::piece::Piece;
+use super::ramp::Ramp;
 use super::refine::refine_floating;
 use super::scene::second_is_in_front;
 use super::sprite::Sprite;
@@ -57,11 +58,19 @@ impl Anchor {
 
     /// The piece, moved along its ray until its bottom is at `level`.
     pub fn on_level(&self, fit: Fit, eye: &Point3<f64>, level: f64) -> Option<Piece> {
-        let (ray, rise) = (self.grip - eye, level - self.piece().bottom(fit.kit));
+        let piece = self.piece().lying_on(fit.kit, Vector3::z());
+        let (ray, rise) = (self.grip - eye, level - piece.bottom(fit.kit));
         let slide = rise * ray.z / (ray.z * ray.z + LEVEL_RAY * LEVEL_RAY * ray.norm_squared());
         let off_ray = (rise - slide * ray.z).abs();
         (slide.abs() < MOST_SLIDE && off_ray < fit.kit.thickness / 2.0)
-            .then(|| self.piece().shifted(Vector3::new(ray.x * slide, ray.y * slide, rise)))
+            .then(|| piece.shifted(Vector3::new(ray.x * slide, ray.y * slide, rise)))
+    }
+
+    /// The piece, tilted and moved along its ray until it lies on a ramp.
+    fn on_ramp(&self, fit: Fit, eye: &Point3<f64>, ramp: &Ramp) -> Option<Piece> {
+        let (piece, ray) = (self.piece().lying_on(fit.kit, ramp.up), self.grip - eye);
+        let slide = -ramp.clearance(fit.kit, &piece) / ray.dot(&ramp.up);
+        Some(piece.shifted(ray * slide)).filter(|piece| slide.abs() < MOST_SLIDE && ramp.carries(fit.kit, piece, 1.0))
     }
 }
 
@@ -83,14 +92,16 @@ struct Grounding<'a> {
     options: Vec<(Piece, Option<Sprite>)>,
     /// By anchor and level in tenths of a millimetre.
     by_level: HashMap<(usize, i32), Option<usize>>,
+    /// By anchor and the ramp's own option.
+    by_ramp: HashMap<(usize, usize), Option<usize>>,
     gaps: HashMap<(usize, usize), Separation>,
     losses: HashMap<(usize, usize), f32>,
 }
 
 /// The best `count` ways of standing all the anchors up.
 pub fn ground(fit: Fit, camera: &Pinhole, anchors: &[&Anchor], count: usize) -> Vec<Vec<Piece>> {
-    let (options, by_level, gaps, losses) = Default::default();
-    let mut grounding = Grounding { fit, camera, eye: camera.eye(), anchors, options, by_level, gaps, losses };
+    let (options, by_level, by_ramp, gaps, losses) = Default::default();
+    let mut grounding = Grounding { fit, camera, eye: camera.eye(), anchors, options, by_level, by_ramp, gaps, losses };
     let mut beam = vec![Stack { placed: vec![None; anchors.len()], regret: 0.0 }];
     for step in 0..anchors.len() {
         let mut grown = Vec::new();
@@ -125,11 +136,13 @@ impl Grounding<'_> {
         let placed: Vec<usize> = stack.placed.iter().flatten().copied().collect();
         let own_level = self.anchors[anchor].piece().bottom(kit);
         let tops = placed.iter().map(|&other| self.options[other].0.top(kit));
-        let mut levels: Vec<f64> = tops.chain([0.0]).collect();
-        levels.push(own_level);
-        let mut taken = Vec::with_capacity(levels.len());
-        for (is_own, &level) in levels.iter().enumerate().map(|(index, level)| (index + 1 == levels.len(), level)) {
-            let Some(option) = self.option(anchor, level).filter(|option| !taken.contains(option)) else { continue };
+        let levels: Vec<f64> = tops.chain([0.0]).collect();
+        let mut options: Vec<_> = levels.into_iter().map(|level| (false, self.option(anchor, level))).collect();
+        options.extend(placed.iter().map(|&other| (false, self.option_on_ramp(anchor, other))));
+        options.push((true, self.option(anchor, own_level)));
+        let mut taken = Vec::with_capacity(options.len());
+        for (is_own, option) in options {
+            let Some(option) = option.filter(|option| !taken.contains(option)) else { continue };
             let gaps: Vec<_> = placed.iter().map(|&other| self.gap(option, other)).collect();
             let others = placed.iter().zip(&gaps).map(|(&other, gap)| (&self.options[other].0, gap.0.gap));
             let standing = standing_cost(kit, &self.options[option].0, others);
@@ -155,6 +168,14 @@ impl Grounding<'_> {
     fn option(&mut self, anchor: usize, level: f64) -> Option<usize> {
         *self.by_level.entry((anchor, (level * 10.0).round() as i32)).or_insert_with(|| {
             self.options.push((self.anchors[anchor].on_level(self.fit, &self.eye, level)?, None));
+            Some(self.options.len() - 1)
+        })
+    }
+
+    fn option_on_ramp(&mut self, anchor: usize, slab: usize) -> Option<usize> {
+        let ramp = Ramp::of(self.fit.kit, &self.options[slab].0)?;
+        *self.by_ramp.entry((anchor, slab)).or_insert_with(|| {
+            self.options.push((self.anchors[anchor].on_ramp(self.fit, &self.eye, &ramp)?, None));
             Some(self.options.len() - 1)
         })
     }

@@ -7,7 +7,7 @@ use ndarray::Array2;
 
 use super::Fit;
 use super::sprite::Sprite;
-use crate::uggtect::evidence::{Across, Raster};
+use crate::uggtect::evidence::{Across, Evidence, Raster};
 
 /// Directions of edge that are told apart.
 pub const DIRECTIONS: usize = 8;
@@ -42,11 +42,11 @@ pub fn direction_of(across: Across) -> f32 {
 }
 
 impl CoarseEdges {
-    pub fn of(fit: Fit, cell: usize) -> Self {
+    pub fn of(evidence: &Evidence, cell: usize) -> Self {
         let strongest = |a: Across, b: Across| {
             if b.0[0].powi(2) + b.0[1].powi(2) > a.0[0].powi(2) + a.0[1].powi(2) { b } else { a }
         };
-        let edges = fit.evidence.edges.ridges.pooled(2, strongest);
+        let edges = evidence.edges.ridges.pooled(2, strongest);
         let directions = (0..DIRECTIONS).map(|direction| {
             let (sin, cos) = (PI * direction as f32 / DIRECTIONS as f32).sin_cos();
             let model = Across::of(Vector2::new(cos, sin));

@@ -10,6 +10,7 @@ use super::propose::Stage;
 use super::scene::{PART_COST, SPARE_WORTH};
 use super::sprite::Sprite;
 use super::{Fit, Pinhole};
+use crate::uggtect::evidence::Evidence;
 
 /// Anchors nearer than this many pixels and radians, and this share of their depth, are one.
 const SAME_ANCHOR: (f64, f64, f64) = (1.5, 0.1, 0.04);
@@ -22,8 +23,8 @@ const MOST_EXCHANGES: usize = 24;
 pub struct Grids([CoarseEdges; 2]);
 
 impl Grids {
-    pub fn of(fit: Fit) -> Self {
-        Self(rayon::join(|| CoarseEdges::of(fit, 2), || CoarseEdges::of(fit, 4)).into())
+    pub fn of(evidence: &Evidence) -> Self {
+        Self(rayon::join(|| CoarseEdges::of(evidence, 2), || CoarseEdges::of(evidence, 4)).into())
     }
 
     /// The best `count` rough pieces of one kind, beside those already `placed`.

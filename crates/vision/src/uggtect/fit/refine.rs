@@ -6,6 +6,7 @@ use super::flush;
 use super::matching::{MOST_REACH, Match, matches, visible_matches};
 use super::piece::Piece;
 use super::pinhole::CameraStep;
+use super::ramp::seat_on_ramps;
 use super::scene::{Layout, Scene, middle};
 use super::{Fit, FreeCamera, Pinhole};
 
@@ -16,11 +17,11 @@ const CLOSE_REACH: [usize; 3] = [3, 2, 2];
 /// Damping of a shift, for each pixel squared, and of a turn, for each radian squared.
 const DAMPING: [f64; 2] = [0.1, 40.0];
 /// Damping of a freedom that is not free.
-const FIXED: f64 = 1e9;
+pub const FIXED: f64 = 1e9;
 /// Damping of the camera's turn, for each radian squared, and of its zoom, for each e-fold squared.
-const CAMERA_DAMPING: [f64; 2] = [60.0, 4.0];
+pub const CAMERA_DAMPING: [f64; 2] = [60.0, 4.0];
 /// Weight of the belief that the focal length is the usual one, for each e-fold squared.
-const FOCAL_BELIEF: f64 = 3.0;
+pub const FOCAL_BELIEF: f64 = 3.0;
 /// Pixels. A match this far from where the others put it counts half.
 const OUTLIER_PIXELS: f64 = 1.0;
 /// Being out of flush by a part's thickness counts as this many pixels, with the weight of this many matches.
@@ -174,6 +175,9 @@ fn step(fit: Fit, camera: &mut Pinhole, pieces: &mut [Piece], found: &[Vec<Match
         }
         piece.pose.translation.vector += step.xyz();
         piece.pose.translation.z += bottom + step.z - piece.bottom(fit.kit);
+    }
+    if !freedom.height {
+        seat_on_ramps(fit.kit, pieces);
     }
     if freedom.camera.is_some() {
         *camera = camera.stepped(&camera_step, &pivot);

@@ -76,7 +76,7 @@ impl Layout {
     /// The pixels of one piece that show, as `[y, x]`, less those that blur mixes with its surroundings.
     pub fn inner_pixels(&self, fit: Fit, index: usize) -> Vec<[usize; 2]> {
         let (silhouette, in_front, picture) =
-            (&self.sprites[index].silhouette, self.in_front_of(index), &fit.evidence.pixels);
+            (&self.sprites[index].silhouette, self.in_front_of(index), &fit.evidence.parts);
         let mut pixels = Vec::new();
         for (row, [left, right]) in silhouette.rows().filter(|(row, _)| (*row as usize) < picture.nrows()) {
             let (above, below) = (silhouette.span(row - 2), silhouette.span(row + 2));
@@ -89,9 +89,9 @@ impl Layout {
         pixels
     }
 
-    /// What the pixels of one piece say.
+    /// What the pixels of one piece say, now and earlier.
     pub fn seen_score(&self, fit: Fit, index: usize) -> f32 {
-        self.sprites[index].score(fit, &self.in_front_of(index))
+        self.sprites[index].score(fit, &self.in_front_of(index)) + fit.recalled(&self.sprites[index].piece)
     }
 
     /// The cost of what holds one piece up.

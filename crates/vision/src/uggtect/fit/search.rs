@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::gravity::FLOATING;
 use super::ground::{Anchor, ground};
 use super::piece::Piece;
-use super::pool::{Grids, Move, Pool, hopeful_gain};
+use super::pool::{Grids, Move, Pool};
 use super::propose::Stage;
 use super::refine::refine_scene;
 use super::scene::{PART_COST, Scene};
@@ -164,27 +164,6 @@ pub fn further_proposals(
         rough
     };
     searches.into_par_iter().flat_map_iter(search).collect()
-}
-
-/// The best place for a piece of one kind beside the monument's other pieces, and what it may gain.
-pub fn best_addition(
-    fit: Fit,
-    grids: &Grids,
-    scene: &Scene,
-    kind: usize,
-    through: Point3<f64>,
-) -> Option<(f32, Piece)> {
-    let layout = scene.layout(fit);
-    let members = layout.members(fit).into_iter().map(|index| &layout.sprites[index]);
-    let others: Vec<_> = members.filter(|sprite| sprite.piece.kind != kind).collect();
-    let stage = Stage { near: bounds(others.iter().copied()), ..Stage::upright(scene.camera, through) };
-    let fitted = grids
-        .propose(fit, &stage, kind, &others, PROPOSALS)
-        .into_par_iter()
-        .map(|rough| Anchor::fitted(fit, &scene.camera, rough));
-    fitted
-        .map(|anchor| (hopeful_gain(fit, &anchor.sprite, others.iter().copied()), *anchor.piece()))
-        .max_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 /// Changes the best scene by one piece of the pool at a time, for as long as that helps. Says whether it did.

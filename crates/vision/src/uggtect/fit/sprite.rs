@@ -16,11 +16,10 @@ pub const OUTLINE_COST: f32 = 0.23;
 pub const CREASE_COST: f32 = 0.17;
 /// Pixels. A line this near to a part in front is that part's edge, and counts once.
 pub const SHARED_EDGE: f32 = 1.8;
-
 /// Share of its colour's score that a piece keeps with no outline at all, as inside a coaster of its colour.
-const LEAST_TRUST: f32 = 0.15;
+const MIN_TRUST: f32 = 0.2;
 /// Mean agreement along the outline, where the paint is inside it, from which trust rises and at which it is full.
-const TRUSTED_OUTLINE: [f32; 2] = [0.2, 0.43];
+const TRUSTED_OUTLINE: [f32; 2] = [0.12, 0.35];
 
 /// A point on one of a piece's lines.
 pub struct Sample {
@@ -30,6 +29,8 @@ pub struct Sample {
     pub length: f32,
     /// From 0 to 1: whether the picture has this edge.
     pub agreement: f32,
+    /// From 0 to 1, on the silhouette: whether the piece's paint lies just inside.
+    pub paint: f32,
 }
 
 pub struct Sprite {
@@ -38,7 +39,7 @@ pub struct Sprite {
     pub samples: Vec<Sample>,
     /// Its score with nothing in front.
     pub alone: f32,
-    /// The share of its colour's score that counts.
+    /// The share of its colour's gain that counts.
     trust: f32,
 }
 
@@ -57,15 +58,13 @@ impl Sprite {
             let across = Across::of(line.normal);
             samples.extend(line.points(SAMPLE_SPACING).filter_map(|(_, pixel, length)| {
                 let agreement = fit.evidence.edges.agreement(pixel.x, pixel.y, across)?;
-                if line.outer {
-                    let inside = pixel - line.normal * 2.0;
-                    let weight = length * f32::from(own.nearest(inside.x, inside.y));
-                    (bounded, painted) = (bounded + weight * agreement, painted + weight);
-                }
-                Some(Sample { pixel, across, outer: line.outer, length, agreement })
+                let inside = pixel - line.normal * 2.0;
+                let paint = if line.outer { f32::from(own.nearest(inside.x, inside.y)) / 255.0 } else { 0.0 };
+                (bounded, painted) = (bounded + length * paint * agreement, painted + length * paint);
+                Some(Sample { pixel, across, outer: line.outer, length, agreement, paint })
             }));
         }
-        let trust = LEAST_TRUST + (1.0 - LEAST_TRUST) * ramp(bounded / painted, TRUSTED_OUTLINE[0], TRUSTED_OUTLINE[1]);
+        let trust = MIN_TRUST + (1.0 - MIN_TRUST) * ramp(bounded / painted, TRUSTED_OUTLINE[0], TRUSTED_OUTLINE[1]);
         let mut sprite = Self { trust, piece, silhouette: Silhouette::of(&lines), samples, alone: 0.0 };
         sprite.alone = sprite.colour_score(fit, &[]) + sprite.samples.iter().map(Sample::score).sum::<f32>();
         sprite
@@ -89,7 +88,7 @@ impl Sprite {
             });
         let colour: f32 =
             overlaps.filter(|(_, [left, right])| left < right).map(|(row, span)| layer.span_gain(row, span)).sum();
-        colour.min(colour * self.trust)
+        self.trusted(colour)
             + self
                 .samples
                 .iter()
@@ -113,6 +112,11 @@ impl Sprite {
                 score += layer.span_gain(row as usize, span);
             }
         });
-        score.min(score * self.trust)
+        self.trusted(score)
+    }
+
+    /// Colour that speaks against a piece always counts.
+    fn trusted(&self, colour: f32) -> f32 {
+        colour.min(colour * self.trust)
     }
 }

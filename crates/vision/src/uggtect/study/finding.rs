@@ -1,90 +1,153 @@
-//! Chooses the spot to study, and the camera to study it with.
+//! Chooses the spots to study, and the camera to study them with.
 
-use nalgebra::{Isometry3, Point2, Rotation2, UnitQuaternion};
+use std::sync::Arc;
 
-use super::{MIDDLE_HEIGHT, Study};
-use crate::uggtect::fit::{Anchor, Piece, stand};
-use crate::uggtect::hand::Hands;
+use nalgebra::{Point2, Point3, Vector2};
+
+use super::Study;
+use crate::uggtect::fit::{Fit, refine_scene};
+use crate::uggtect::intruders::hand_reaches;
 use crate::uggtect::kit::Kit;
-use crate::uggtect::locate::Overview;
+use crate::uggtect::locate::{Overview, Spot};
 use crate::uggtect::outlook::Outlook;
+use crate::uggtect::scope::{Framing, Scope};
 use crate::uggtect::{Setup, viewpoint};
 use crate::{Image, Result, Stages};
 
+/// Height of a typical monument's middle, in shares of the kit's thickness.
+const MIDDLE_HEIGHT: f64 = 2.0;
+/// Parts' thicknesses that a typical monument reaches to each side of its middle.
+const USUAL_REACH: f64 = 2.8;
 /// Factor by which a camera found from the parts must fit better, to be believed over the one given.
-const MOVED_CAMERA_GAIN: f32 = 1.25;
+const MOVED_CAMERA_GAIN: f32 = 1.06;
+/// Factor by which a picture must fit better on its side than as it is.
+const SIDEWAYS_GAIN: f32 = 1.15;
+const MAX_SPOTS: usize = 4;
+/// Beside a monument, a spot with this many paints may be the other team's.
+const RIVAL_STRENGTH: f64 = 2.2;
+/// Parts' thicknesses within which a monument is the one at a given pixel.
+const NEAR: f64 = 4.0;
 
-impl<'a> Study<'a> {
-    /// Finds the monument in a photo and fits it, or gives `None` if no part is there.
-    pub fn of(photo: &Image, kit: &'a Kit, setup: &Setup, stages: &Stages) -> Result<Option<Self>> {
-        let camera = setup.camera_for(photo)?;
-        let study = match camera.and_then(Outlook::given) {
-            Some(outlook) => Self::with_table(photo, kit, &outlook, setup.near, stages)?
-                .map(|study| study.or_with_camera_moved(photo, setup.near, stages))
-                .transpose()?,
-            None => viewpoint::study(photo, kit, camera.map(|camera| camera.lens), setup.near, stages)?,
-        };
-        Ok(study.filter(|study| !study.best().pieces.is_empty()))
+impl Study {
+    /// The likeliest monument in a photo, or `None` if no part is there.
+    pub fn of(photo: &Image, kit: &Arc<Kit>, setup: &Setup, stages: &Stages) -> Result<Option<Self>> {
+        Ok(Self::of_each(photo, kit, setup, stages)?.into_iter().next())
+    }
+
+    /// Each monument in a photo, the likeliest first. If none is convincing, that is the best there is.
+    pub fn of_each(photo: &Image, kit: &Arc<Kit>, setup: &Setup, stages: &Stages) -> Result<Vec<Self>> {
+        let (camera, overview) = (setup.camera_for(photo)?, Overview::of(photo)?);
+        overview.show(stages);
+        let mut studies = Vec::<Self>::new();
+        for spot in chosen(overview.spots(kit), kit, setup.near) {
+            if studies.iter().any(Self::is_monument) && (spot.strength < RIVAL_STRENGTH || setup.near.is_some()) {
+                break;
+            }
+            if studies.iter().any(|study| spot.gap_to(study.scope.framing.bounds) == 0.0 && study.is_monument()) {
+                continue;
+            }
+            let study = match camera.and_then(Outlook::given) {
+                Some(outlook) => Self::with_table(photo, kit, &outlook, &spot, stages)?,
+                None => {
+                    let (lens, free) = viewpoint::guessed_lens(photo, camera.map(|camera| camera.lens));
+                    let study = |up: Vector2<f64>| {
+                        let framing = Framing::new(lens, spot.bounds, spot.pixels_per_mm, up);
+                        viewpoint::study(photo, kit, &Scope::of(photo, kit, framing)?, free, stages)
+                    };
+                    let as_it_is = study(-Vector2::y())?;
+                    let is_in_doubt = studies.is_empty() && as_it_is.as_ref().is_none_or(Self::is_shaky);
+                    let sideways = is_in_doubt.then(|| overview.ways_up()[0]).filter(|(turn, _)| *turn > 0);
+                    let turned = sideways.map(|(_, up)| study(up)).transpose()?.flatten();
+                    let least = as_it_is.as_ref().map_or(0.0, |study| SIDEWAYS_GAIN * study.merit());
+                    turned.filter(|turned| turned.merit() > least).or(as_it_is)
+                }
+            };
+            studies.extend(study.filter(|study| !study.best().pieces.is_empty()));
+        }
+        studies.sort_by(|a, b| b.is_monument().cmp(&a.is_monument()).then(b.merit().total_cmp(&a.merit())));
+        studies.truncate(studies.iter().filter(|study| study.is_monument()).count().max(1));
+        Ok(studies)
+    }
+
+    fn is_monument(&self) -> bool {
+        self.is_convincing() && self.has_a_stack()
+    }
+
+    /// For choosing between cameras and spots. A part that floats is as bad as one that is not found.
+    pub fn merit(&self) -> f32 {
+        let standing = f32::from(self.has_a_stack()) - f32::from(self.best().floats(self.fit()));
+        (self.monument_score() + standing / 2.0) * viewpoint::likelihood(self.best())
     }
 
     fn with_table(
         photo: &Image,
-        kit: &'a Kit,
+        kit: &Arc<Kit>,
         outlook: &Outlook,
-        near: Option<Point2<f64>>,
+        spot: &Spot,
         stages: &Stages,
     ) -> Result<Option<Self>> {
-        if let Some(seat) = near {
-            let Some(seat) = outlook.point_at(seat, 0.0) else { return Ok(None) };
-            return Self::at_seat(photo, kit, outlook, seat)?.finish(photo, stages).map(Some);
-        }
-        let middle_at = |pixel: Point2<f64>| outlook.point_at(pixel, MIDDLE_HEIGHT * kit.thickness);
-        let spots =
-            Overview::of(photo, kit)?.spots(kit, |pixel| middle_at(pixel).map(|point| outlook.pixels_per_mm(&point)));
-        let mut best: Option<Self> = None;
-        for middle in spots.iter().filter_map(|spot| middle_at(spot.pixel)) {
-            let study = Self::begin(photo, kit, outlook, middle)?.finish(photo, stages)?;
-            let is_enough = study.is_convincing();
-            best = best.filter(|best| best.monument_score() >= study.monument_score()).or(Some(study));
-            if is_enough {
-                break;
-            }
-        }
-        Ok(best)
+        let Some(middle) = outlook.point_at(spot.pixel(), MIDDLE_HEIGHT * kit.thickness) else { return Ok(None) };
+        let study = Self::within(photo, kit, outlook, spot.bounds, middle)?;
+        study.finish(photo, stages)?.or_with_camera_moved(photo, stages).map(Some)
     }
 
-    /// A knocked camera makes everything fit badly. If so, this finds it again from the parts.
-    pub fn or_with_camera_moved(mut self, photo: &Image, near: Option<Point2<f64>>, stages: &Stages) -> Result<Self> {
-        let (fit, best) = (self.fit(), self.readings.best());
-        if !self.is_shaky() || Hands::beside(fit, best).reach(fit, best) {
+    /// A first scene of what stands at a point of the table.
+    pub fn at_seat(photo: &Image, kit: &Arc<Kit>, outlook: &Outlook, seat: Point3<f64>) -> Result<Self> {
+        let middle = Point3::new(seat.x, seat.y, MIDDLE_HEIGHT * kit.thickness);
+        let reach = Vector2::repeat(USUAL_REACH * kit.thickness * outlook.pixels_per_mm(&middle));
+        Self::within(photo, kit, outlook, [outlook.pixel(&middle) - reach, outlook.pixel(&middle) + reach], middle)
+    }
+
+    /// A first scene of what shows between two pixels.
+    pub fn within(
+        photo: &Image,
+        kit: &Arc<Kit>,
+        outlook: &Outlook,
+        bounds: [Point2<f64>; 2],
+        middle: Point3<f64>,
+    ) -> Result<Self> {
+        let (pixels_per_mm, up) = (outlook.pixels_per_mm(&middle), outlook.up_at(&middle));
+        let scope = Scope::of(photo, kit, Framing::new(outlook.lens, bounds, pixels_per_mm, up))?;
+        Ok(Self::begin(&scope, kit, outlook, middle))
+    }
+
+    /// A camera that was knocked, or calibrated on a sheet of the wrong size, makes everything fit badly. If so, this
+    /// finds it again from the parts.
+    pub fn or_with_camera_moved(self, photo: &Image, stages: &Stages) -> Result<Self> {
+        let (best, outlook) = (self.best(), self.outlook(self.best()).loosened());
+        let Some(free) = outlook.free.filter(|_| !hand_reaches(self.fit(), best)) else { return Ok(self) };
+        let loose = Fit { free_camera: Some(free.scaled(self.scope.window.scale)), ..self.fit() };
+        let refined = refine_scene(loose, best.camera, best.pieces.clone());
+        if !self.is_shaky() && refined.score < MOVED_CAMERA_GAIN * best.score {
             return Ok(self);
         }
-        let lens = self.free.is_none_or(|free| free.focal_is_known).then_some(self.window.lens);
-        let is_better = |found: &Self, own: &Self| {
-            found.is_convincing() && found.monument_score() > MOVED_CAMERA_GAIN * own.monument_score()
-        };
-        let Some(found) =
-            viewpoint::study(photo, self.kit, lens, near, stages)?.filter(|found| is_better(found, &self))
-        else {
-            return Ok(self);
-        };
-        // The camera may be right and the search at fault, so it gets a chance at what was found.
-        let (theirs, ours) = (found.best(), best.camera);
-        let turn = Rotation2::rotation_between(&theirs.camera.forward(), &ours.forward()).angle();
-        let seen_here = |piece: &Piece| {
-            let centre = ours.camera_from_table.inverse() * theirs.camera.camera_from_table * piece.centre();
-            Piece {
-                pose: Isometry3::from_parts(
-                    centre.into(),
-                    UnitQuaternion::from_euler_angles(0.0, 0.0, turn) * piece.pose.rotation,
-                ),
-                ..*piece
-            }
-        };
-        let pieces: Vec<_> = theirs.pieces.iter().map(seen_here).collect();
-        let anchors: Vec<_> = pieces.iter().map(|&piece| Anchor::at(fit, &ours, piece)).collect();
-        let scenes = stand(fit, &ours, &anchors.iter().collect::<Vec<_>>(), 0.0, 2);
-        self.also_try(scenes, pieces);
-        Ok(if is_better(&found, &self) { found } else { self })
+        let mut shifted = Self::begin(&self.scope, &self.kit, &outlook, self.expected);
+        shifted.readings.extend(vec![refined]);
+        shifted.search();
+        let is_better = |found: &Self| found.is_convincing() && found.best().score > MOVED_CAMERA_GAIN * best.score;
+        if !shifted.is_shaky() {
+            return Ok(if is_better(&shifted) { shifted } else { self });
+        }
+        let mut chosen = if is_better(&shifted) { shifted } else { self };
+        let least = MOVED_CAMERA_GAIN.powi(3) * chosen.merit();
+        if let Some(found) = viewpoint::study(photo, &chosen.kit, &chosen.scope, free, stages)?
+            && found.is_convincing()
+            && found.merit() > least
+        {
+            chosen = found;
+        }
+        Ok(chosen)
     }
+}
+
+/// The spots to study in turn: the likeliest, or those at a given pixel.
+pub fn chosen(mut spots: Vec<Spot>, kit: &Kit, near: Option<Point2<f64>>) -> Vec<Spot> {
+    if let Some(pixel) = near {
+        let distance = |spot: &Spot| spot.gap_to([pixel; 2]) / (kit.thickness * spot.pixels_per_mm);
+        spots.retain(|spot| distance(spot) < NEAR);
+        // A spare part may lie a little nearer than the monument.
+        spots.sort_by(|a, b| (distance(a) - a.strength).total_cmp(&(distance(b) - b.strength)));
+    }
+    spots.truncate(MAX_SPOTS);
+    spots
 }

@@ -1,9 +1,12 @@
 //! Finds the card of a deck that a studied monument matches, or nearly matches.
 
-use tableref_referee::uggtect::{Card, FlawKind, Part, Placement, Tolerance, compare, is_near_miss};
+use tableref_referee::Verdict;
+use tableref_referee::uggtect::{
+    Card, FlawKind, Part, Placement, Ruling, Tolerance, Weights, compare, is_near_miss, weigh,
+};
 
 use super::Seen;
-use crate::uggtect::assess::{Assessment, Question};
+use crate::uggtect::hearing::Question;
 use crate::uggtect::monument::placements;
 use crate::uggtect::study::Study;
 
@@ -57,15 +60,16 @@ pub fn match_deck(study: &mut Study, parts: &[Part], deck: &[Card], tolerance: &
     let mut outcome = Match::default();
     let near = nearest_cards(study, parts, deck, tolerance).into_iter().filter(|&(_, flaws)| flaws <= MOST_FLAWS);
     for (card, _) in near.take(MOST_ASSESSED) {
-        let Assessment { monument, flaws, doubts, .. } =
-            Question { parts, card: &deck[card], tolerance, can_ask_again: false }.assess(study);
-        match (flaws.is_empty(), doubts.is_empty()) {
-            (true, true) => return Match { seen: Some(Seen::Finished { card, monument }), is_in_doubt: false },
-            (true, false) => outcome.is_in_doubt = true,
-            (false, _) if is_near_miss(&flaws) && outcome.seen.is_none() => {
+        let hearing = Question { parts, card: &deck[card], tolerance }.hear(study);
+        let Ruling { verdict, flaws, .. } = weigh(&[&hearing.testimony], &Weights::FOR_RECORDINGS);
+        let monument = hearing.monument;
+        match verdict {
+            Verdict::Valid => return Match { seen: Some(Seen::Finished { card, monument }), is_in_doubt: false },
+            Verdict::Unsure => outcome.is_in_doubt = true,
+            Verdict::Invalid if is_near_miss(&flaws) && outcome.seen.is_none() => {
                 outcome.seen = Some(Seen::NearMiss { card, flaws, monument })
             }
-            (false, _) => {}
+            Verdict::Invalid => {}
         }
     }
     outcome

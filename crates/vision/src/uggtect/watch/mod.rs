@@ -2,19 +2,20 @@
 //! changed and come to rest, and keeps no frames.
 
 mod matching;
-mod motion;
+
+use std::sync::Arc;
 
 use nalgebra::{Point2, Point3, Vector2};
 use tableref_referee::uggtect::{Card, Flaw, Part};
 
 use super::kit::Kit;
 use super::locate::Overview;
+use super::motion::{Motion, Region};
 use super::outlook::Outlook;
 use super::study::Study;
-use super::{Monument, Setup, viewpoint};
+use super::{Monument, Setup};
 use crate::{Camera, Image, Result, Stages};
 use matching::match_deck;
-use motion::{Motion, Region};
 
 const MOST_SEATS: usize = 2;
 /// Seconds without motion after which a monument is studied. A hand that pauses is mostly quicker.
@@ -30,6 +31,8 @@ const NEWS: f64 = 0.8;
 const CORE: [f64; 3] = [0.5, 1.0, 0.3];
 /// The same for its surroundings, where the spare parts lie.
 const SURROUNDINGS: [f64; 3] = [1.2, 1.3, 1.3];
+/// About the number of paints that must meet for a spot to be worth a study.
+const MIN_PAINTS: f64 = 2.0;
 /// Share of the picture's width that a part's thickness is taken to be before any has been fitted.
 const USUAL_THICKNESS: f64 = 0.02;
 
@@ -86,7 +89,7 @@ struct Retry {
 /// Watches one or two teams build.
 pub struct Watcher {
     parts: Vec<Part>,
-    kit: Kit,
+    kit: Arc<Kit>,
     deck: Vec<Card>,
     setup: Setup,
     motion: Motion,
@@ -99,7 +102,7 @@ impl Watcher {
     /// With an empty deck, it follows only the stillness of the table and of the camera, which costs far less.
     pub fn new(parts: Vec<Part>, deck: Vec<Card>, setup: Setup) -> Self {
         Self {
-            kit: Kit::new(&parts),
+            kit: Arc::new(Kit::new(&parts)),
             parts,
             deck,
             setup,
@@ -205,9 +208,11 @@ impl Watcher {
             return Ok(());
         }
         let mut waiting = Vec::new();
-        for spot in Overview::of(picture, &self.kit)?.all_spots(&self.kit, |pixel| Some(self.pixels_per_mm(pixel))) {
+        let mut spots = Overview::of(picture)?.spots(&self.kit);
+        spots.retain(|spot| spot.strength >= MIN_PAINTS);
+        for pixel in spots.iter().map(|spot| spot.pixel()) {
             // The paint is at the monument's middle, and a seat is at its foot.
-            let foot = spot.pixel + Vector2::y() * self.kit.thickness * self.pixels_per_mm(spot.pixel);
+            let foot = pixel + Vector2::y() * self.kit.thickness * self.pixels_per_mm(pixel);
             let is_known = self.seats().into_iter().any(|seat| self.region(seat, SURROUNDINGS).holds(&foot));
             match self.settled_since(foot).filter(|_| !is_known) {
                 Some(since) => self.look_at(picture, foot, (since, 0), sightings)?,
@@ -231,15 +236,15 @@ impl Watcher {
         let core = self.region(pixel, CORE);
         self.motion.mark_studied(|pixel| core.holds(pixel));
         let stages = Stages::default();
-        let (kit, lens) = (&self.kit, self.setup.camera.map(|camera| camera.lens));
+        let kit = &self.kit;
         let known = self.outlook_at(pixel).and_then(|outlook| Some((outlook, outlook.point_at(pixel, 0.0)?)));
         let study = match known {
             Some((outlook, point)) => Some(Study::at_seat(picture, kit, &outlook, point)?),
-            None => viewpoint::study(picture, kit, lens, Some(pixel), &stages)?,
+            None => Study::of(picture, kit, &Setup { near: Some(pixel), ..self.setup }, &stages)?,
         };
         let Some(mut study) = study.filter(Study::has_a_stack) else { return Ok(()) };
         if known.is_some() {
-            study = study.finish(picture, &stages)?.or_with_camera_moved(picture, Some(pixel), &stages)?;
+            study = study.finish(picture, &stages)?.or_with_camera_moved(picture, &stages)?;
         }
         if !study.is_convincing() || !study.has_a_stack() {
             return Ok(());

@@ -33,7 +33,7 @@ pub struct Region {
     pub high: Point2<f64>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Motion {
     cells: Option<Array2<Cell>>,
     colours: Vec<Colour>,
@@ -115,6 +115,11 @@ impl Motion {
     /// Square pixels of a region that changed after `time`.
     pub fn area_changed(&self, region: &Region, time: f64) -> f64 {
         (self.within(region).filter(|(_, cell)| cell.changed_at > time).count() * self.step * self.step) as f64
+    }
+
+    /// The middles of a region's cells that changed after `time`.
+    pub fn changes(&self, region: &Region, time: f64) -> Vec<Point2<f64>> {
+        self.within(region).filter(|(_, cell)| cell.changed_at > time).map(|(pixel, _)| pixel).collect()
     }
 
     /// The cells of a region that differ from when they were last studied, each with when it last changed.

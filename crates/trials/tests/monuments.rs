@@ -1,0 +1,18 @@
+//! A small trial of monuments, which fails if accuracy drops. Its seed has no part in training, fitting or the
+//! manual's figures.
+
+use tableref_trials::uggtect::{Given, score};
+
+const SEED: u64 = 3;
+/// For each: how many are drawn, the least share that is right, and the most that are wrong.
+const FLOORS: [(Given, u64, f64, usize); 3] =
+    [(Given::Camera, 48, 0.85, 0), (Given::Card, 48, 0.8, 0), (Given::Print, 16, 0.6, 0)];
+
+#[test]
+fn accuracy_holds_under_every_hardship() {
+    for (given, count, least_right, most_wrong) in FLOORS {
+        let answers = score::run(SEED, &Vec::from_iter(0..count), &[given], None).unwrap();
+        let tally = score::tally(&answers, |_| true);
+        assert!(tally.share() >= least_right && tally.wrong <= most_wrong, "{}", score::table(&answers, &[given]));
+    }
+}

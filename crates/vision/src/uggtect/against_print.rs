@@ -1,0 +1,48 @@
+//! Judges against a printed card. Either reading may be wrong, so each is tried on the other's picture.
+
+use tableref_referee::Verdict;
+use tableref_referee::uggtect::{Card, Doubt, Part, Ruling, Weights, weigh};
+
+use super::hearing::Question;
+use super::panel::Panel;
+use super::print::Print;
+use super::{Monument, Taught};
+use crate::Result;
+
+pub fn as_card(monument: &Monument) -> Card {
+    Card::new("", 0, monument.parts.iter().map(|found| found.placement).collect())
+}
+
+/// The ruling, and what was read from the card. A monument is invalid only if its photos rule out the card's
+/// reading, and the drawing rules out the monument's.
+pub fn rule(panel: &mut Panel, mut print: Print, parts: &[Part]) -> Result<(Ruling, Taught)> {
+    let tolerance = panel.tolerance;
+    let on_print = |print: &mut Print, monument: &Monument| {
+        let hearing = Question { parts, card: &as_card(monument), tolerance: &tolerance }.hear(&mut print.study);
+        // A drawing cannot be seen from another side, so what it shows least of is what the players go by too.
+        (weigh(&[&hearing.testimony], &Weights::FOR_RECORDINGS), hearing.monument)
+    };
+    let mut read = print.monument();
+    let mut ruling = panel.rule(parts, &as_card(&read))?;
+    let mut converse = None;
+    if let Some(built) = panel.hearings.get(ruling.view).map(|hearing| hearing.monument.clone()) {
+        let (answer, again) = on_print(&mut print, &built);
+        converse = Some(answer);
+        if ruling.verdict != Verdict::Valid {
+            read = again;
+            ruling = panel.rule(parts, &as_card(&read))?;
+            let rebuilt = panel.hearings.get(ruling.view).map(|hearing| &hearing.monument);
+            converse = rebuilt.map(|rebuilt| on_print(&mut print, rebuilt).0);
+        }
+    }
+    let disagreement =
+        converse.filter(|converse| converse.verdict != ruling.verdict && ruling.verdict != Verdict::Unsure);
+    let doubt = disagreement.map(|converse| converse.doubt.map_or(Doubt::Print(None), |doubt| doubt.of_print()));
+    // A drawing that would not stand as it was read, or has something left over, must not be held against anyone.
+    let is_misread = print.study.best().floats(print.study.fit()) || print.study.leaves_something_out();
+    let doubt = doubt.or((is_misread && ruling.verdict == Verdict::Invalid).then_some(Doubt::Print(None)));
+    let advice = doubt.as_ref().map(|doubt| doubt.seen_from(parts, read.forward()));
+    let placements = as_card(&read).placements;
+    let taught = Taught { placements, advice, monument: read, photo: 0, picture: print.picture, learnt: None };
+    Ok((doubt.map_or(ruling.clone(), |doubt| Ruling::unsure(ruling.view, doubt)), taught))
+}

@@ -1,0 +1,80 @@
+//! Notices what is at a monument besides its parts: a hand, or something that no piece explains.
+
+use nalgebra::Vector2;
+use ndarray::Array2;
+
+use super::evidence::{Raster, blobs};
+use super::fit::{Fit, Scene};
+use super::paint::block_share;
+use super::segmentation::Class;
+use super::window::PART_PIXELS;
+use crate::numbers::quantile;
+
+/// Pixels on the side of a cell.
+const CELL: usize = 4;
+/// Out of 255: the probability from which a pixel is believed.
+const SURE: u8 = 190;
+/// Cells in a blob that make it a hand. That is about a part's area.
+const MIN_HAND_CELLS: usize = 80;
+/// Cells by which a hand is taken to reach beyond what was seen of it.
+const NEAR_CELLS: usize = 3;
+/// Pixels beyond a piece's outline that it still explains.
+const SLACK: f32 = 3.5;
+/// The strength of the network's ridge that most of a thing's rim has, if it is a solid.
+const OUTLINED: f32 = 0.35;
+
+/// The cells in which most pixels surely show something.
+fn cells(shares: &Array2<u8>) -> Array2<bool> {
+    shares
+        .pooled(CELL, |count: usize, share| count + usize::from(share > SURE))
+        .map(|count| *count > CELL * CELL * 2 / 3)
+}
+
+fn pixel([y, x]: [usize; 2]) -> Vector2<f32> {
+    (Vector2::new(x as f32, y as f32) * CELL as f32).add_scalar((CELL - 1) as f32 / 2.0)
+}
+
+/// Whether a hand lies over or beside any part of a scene's monument.
+pub fn hand_reaches(fit: Fit, scene: &Scene) -> bool {
+    let hands = blobs(&cells(&fit.evidence.segmentation.classes.map(|classes| classes[Class::Hand as usize])));
+    let (layout, reach) = (scene.layout(fit), (NEAR_CELLS * CELL) as f32);
+    let members = layout.members(fit);
+    let is_near = |&cell: &[usize; 2]| {
+        members
+            .iter()
+            .flat_map(|&index| &layout.sprites[index].samples)
+            .any(|sample| (sample.pixel - pixel(cell)).norm() < reach)
+    };
+    hands.iter().any(|hand| hand.len() >= MIN_HAND_CELLS && hand.iter().any(is_near))
+}
+
+/// The area of the largest thing that touches a scene's monument, looks like a part, and is none of its pieces. It is
+/// in squares of a part's thickness.
+pub fn unexplained_area(fit: Fit, scene: &Scene) -> f64 {
+    // Paper and shadows pass for slabs too easily.
+    let blocks = ndarray::Zip::from(&fit.evidence.segmentation.classes).and(&fit.evidence.parts);
+    let blocks = blocks.map_collect(|classes, &part| block_share(classes).min(part));
+    let (layout, mut left) = (scene.layout(fit), cells(&blocks));
+    for ((y, x), is_left) in left.indexed_iter_mut().filter(|(_, is_left)| **is_left) {
+        *is_left = !layout.sprites.iter().any(|sprite| sprite.silhouette.holds(pixel([y, x]), SLACK));
+    }
+    let members = layout.members(fit);
+    let touches = |&[y, x]: &[usize; 2]| {
+        let beside = [[y + 2, x], [y, x + 2], [y, x.saturating_sub(2)]].map(pixel);
+        members.iter().any(|&index| beside.iter().any(|point| layout.sprites[index].silhouette.holds(*point, 0.0)))
+    };
+    // A fringe one cell wide is an outline that is a little off.
+    let is_thick = |&[y, x]: &[usize; 2]| {
+        [[y + 1, x], [y, x + 1], [y + 1, x + 1]].iter().all(|cell| left.get(*cell) == Some(&true))
+    };
+    // What is behind a monument touches it in the picture too, but the network gives that no outline.
+    let ridges =
+        fit.evidence.segmentation.ridges.map(|ridge| ridge[0].hypot(ridge[1])).pooled(CELL, f32::max).spread(f32::max);
+    let is_outlined = |blob: &Vec<[usize; 2]>| {
+        let rim: Vec<_> = blob.iter().filter(|cell| !is_thick(cell)).map(|cell| ridges[*cell]).collect();
+        quantile(rim, 0.25) > OUTLINED
+    };
+    let touching = blobs(&left).into_iter().filter(|blob| blob.iter().any(touches) && is_outlined(blob));
+    let largest = touching.map(|blob| blob.iter().filter(|cell| is_thick(cell)).count()).max().unwrap_or_default();
+    (largest * CELL * CELL) as f64 / (PART_PIXELS * PART_PIXELS)
+}
