@@ -22,6 +22,7 @@ const PROGRAM = process.env.TABLEREF ?? join(ROOT, "target/release/tableref");
 const PATIENCE_MILLISECONDS = Number(process.env.PATIENCE_SECONDS ?? 400) * 1000;
 export const LAPTOP = { width: 1366, height: 768 };
 export const PHONE = { width: 360, height: 780 };
+const TV = { width: 1920, height: 1080 };
 
 /**
  * The full path of a file or folder under `fixtures/`, which must exist.
@@ -184,14 +185,14 @@ export async function openPage(test, address, viewport = LAPTOP, locale = "en-GB
 }
 
 /**
- * With `SCREENSHOTS=FOLDER`, saves the screen as it is at laptop and at phone size. It always checks that nothing
+ * With `SCREENSHOTS=FOLDER`, saves the screen as it is on a phone, a laptop and a TV. It always checks that nothing
  * sticks out of the screen or of its button, and that axe-core finds no fault.
  * @param {Page} page
  * @param {string} name
  */
 export async function checkScreen(page, name) {
   const [own, faults] = [page.viewportSize() ?? LAPTOP, faultsOf.get(page) ?? assert.fail("openPage did not open it")];
-  for (const [size, viewport] of Object.entries({ phone: PHONE, laptop: LAPTOP })) {
+  for (const [size, viewport] of Object.entries({ phone: PHONE, laptop: LAPTOP, tv: TV })) {
     await page.setViewportSize(viewport);
     const folder = process.env.SCREENSHOTS;
     if (folder) {

@@ -25,10 +25,11 @@ test("a dispute in each game is settled from a photo", async (t) => {
   await page.getByText("The verdict will be here").waitFor();
 
   await tap(page.getByLabel("Ugg-Tect"));
+  await tap(page.getByText("Or tap a card"));
   await page.locator(".pickable").first().waitFor();
   await files.nth(0).setInputFiles(fixture("uggtect/phone.jpg"));
   await checkScreen(page, "dispute-uggtect-cards");
-  await files.nth(1).setInputFiles(fixture("uggtect/phone.card.toml"));
+  await files.nth(2).setInputFiles(fixture("uggtect/phone.card.toml"));
   await press(page, "Judge it");
   await page.getByRole("heading", { name: "Right!" }).waitFor();
   await checkScreen(page, "dispute-uggtect");

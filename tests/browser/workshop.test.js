@@ -48,9 +48,10 @@ async function middleFromAbove(page, solid) {
  */
 async function verdict(page, card) {
   await page.goto(new URL("#dispute/uggtect", page.url()).href);
-  await press(page, "Use the table's camera");
+  await press(page.locator(".picker").first(), "Use the table's camera");
   await page.locator(".thumbnails img").waitFor();
-  await page.getByLabel("Its card").selectOption({ label: "Our box" });
+  await tap(page.getByText("Or tap a card"));
+  await page.getByRole("combobox", { name: "Cards" }).selectOption({ label: "Our box" });
   await tap(page.getByRole("img", { name: card }));
   await press(page, "Judge it");
   return page.locator("h2.verdict").textContent();
@@ -163,7 +164,7 @@ test("a card taught with two keys gets the right verdict, and a phone photo of i
   assert.equal(await verdict(page, "Card 1"), "Right!");
 });
 
-test("the camera measures the parts, and a photo with no scale is refused", async (t) => {
+test("the camera measures the parts, and a photo with no scale gives their proportions", async (t) => {
   const referee = await startReferee(t, looksAt("loose"));
   const page = await openPage(t, `${referee.address}#workshop/parts`);
   await press(page, "Measure");
@@ -174,7 +175,7 @@ test("the camera measures the parts, and a photo with no scale is refused", asyn
   }
   await checkScreen(page, "workshop-parts");
   await page.locator("input[type=file]").setInputFiles(fixture("uggtect/loose.jpg"));
-  await page.getByText("Sizes need a calibrated camera").waitFor();
+  await page.getByText("Only the proportions are true").waitFor();
   await press(page, "Save the parts");
   await page.getByRole("heading", { name: "Your parts" }).waitFor();
   assert.match(readFileSync(join(referee.home, "parts.toml"), "utf8"), /paint = /);

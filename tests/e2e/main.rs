@@ -25,6 +25,7 @@ mod review;
 mod scan;
 mod second_camera;
 mod secrets;
+mod shown_cards;
 mod sizes;
 mod video_disputes;
 mod video_kinds;

@@ -11,6 +11,7 @@ mod log;
 mod presentation;
 #[cfg(test)]
 mod random_play;
+mod recheck;
 mod rejudge;
 pub mod replay;
 mod report;
@@ -21,6 +22,7 @@ pub mod words;
 
 pub use home::{Given, Home, is_plain_name};
 pub use presentation::{Moment, Narration, Presented, Viewer};
+pub use recheck::recheck;
 pub use report::{Report, Status};
 pub use session::{Pairing, Referee, Remarked, SecondFrame, Seen, Session};
 

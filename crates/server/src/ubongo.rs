@@ -95,7 +95,8 @@ async fn dispute(
             }
         };
         let report = report(&boards)?.at_time(time);
-        verdict::answer(&headers, report, worded(language, findings(&boards)), &picture(&photo, &boards)?)
+        let drawn = picture(&photo, &boards)?;
+        verdict::answer(&headers, report, worded(language, findings(&boards)), &drawn, &drawn)
     })
     .await
 }

@@ -59,6 +59,12 @@ enum Command {
         #[arg(long)]
         fit: bool,
     },
+    /// Judge the calls that players have reported again. It fails if any verdict is wrong.
+    Reports {
+        /// Zips that the page saved, or folders of them.
+        #[arg(required = true, value_name = "FOLDER")]
+        paths: Vec<PathBuf>,
+    },
     /// Train the network that marks a game's things in a picture.
     Train {
         #[arg(long, default_value = "ubongo")]
@@ -118,6 +124,11 @@ fn main() -> Result<()> {
             if fit {
                 println!("{:#.2?}", uggtect::score::fit(&answers));
             }
+        }
+        Command::Reports { paths } => {
+            let report = tableref_engine::recheck(&paths)?;
+            println!("{}", report.words);
+            anyhow::ensure!(report.status != tableref_engine::Status::Invalid, "a reported call is judged wrongly");
         }
         Command::Train { game, output, seed, steps, from, pace } => {
             let blank =

@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use tableref_engine::Report;
 use tableref_engine::files::{self, save};
-use tableref_engine::uggtect::verdict::{lines, picture, report};
+use tableref_engine::uggtect::verdict::{judge, lines, picture, report};
 use tableref_referee::uggtect::Tolerance;
 use tableref_vision::source::{is_picture, is_video};
-use tableref_vision::uggtect::{Monument, Plan, Reel, Shot, judge};
+use tableref_vision::uggtect::{Monument, Plan, Reel, Shot};
 use tableref_vision::{Image, Stages};
 
 use super::sitting::Sitting;

@@ -12,6 +12,7 @@ use crate::replay::{self, Commentary};
 /// Referee a recorded game of Ugg-Tect
 #[derive(Args)]
 #[command(after_help = "Examples:\n  tableref replay uggtect game.mp4 --deck cards\n  \
+                        tableref replay uggtect game.mp4 --deck cards --shown-cards\n  \
                         tableref replay uggtect game.mp4 --deck cards --camera camera.toml --pictures calls")]
 pub struct ReplayUggtect {
     /// The recorded game: a video, or the log of a game played with --record
@@ -21,6 +22,10 @@ pub struct ReplayUggtect {
     deck: Option<PathBuf>,
     #[command(flatten)]
     sitting: Sitting,
+    /// Teams claim by laying the printed card beside the monument, and nothing else scores. The deck needs NAME.jpg
+    /// beside each NAME.toml
+    #[arg(long)]
+    shown_cards: bool,
     /// Write a picture of each call and each near miss into this folder
     #[arg(long, value_name = "FOLDER")]
     pictures: Option<PathBuf>,
@@ -36,7 +41,9 @@ impl ReplayUggtect {
         let cards = files::read_deck(&folder, &set.parts)?;
         let mut video = self.sitting.pictures.video(&self.video)?;
         let mut commentary = Commentary::on(&video, self.pictures, json)?;
-        let camera = self.sitting.setup([video.size()])?.camera;
-        uggtect::replay(&mut video, set, cards, camera, &mut commentary)
+        let faces = files::read_faces(&folder, &set.parts)?;
+        let calibration = self.sitting.setup([video.size()])?.camera;
+        let recorded = uggtect::Recorded { set, cards, faces, calibration, only_shown: self.shown_cards };
+        uggtect::replay(&mut video, recorded, &mut commentary)
     }
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use tableref_referee::uggtect::{Card, Part};
 
 use super::deck::{is_card_file, toml_files};
-use super::{card_text, parts_path, save};
+use super::{card_text, parts_path, photos_of, save};
 
 /// Such as `card-07.toml`.
 pub fn card_file_name(number: usize) -> String {
@@ -39,7 +39,9 @@ pub(super) fn deck_files(folder: &Path, with_parts: bool) -> Vec<PathBuf> {
 /// Makes way for another deck. The old one moves, whole, into a new subfolder, so it is neither lost nor mixed in.
 pub fn clear_deck(folder: &Path, with_parts: bool) -> Result<()> {
     let aside = save::free_place(folder, Path::new("replaced"));
-    deck_files(folder, with_parts).iter().try_for_each(|file| {
+    let cards = deck_files(folder, with_parts);
+    let photos: Vec<_> = cards.iter().flat_map(|card| photos_of(card)).collect();
+    cards.iter().chain(&photos).try_for_each(|file| {
         let moved = fs::create_dir_all(&aside)
             .and_then(|()| fs::rename(file, aside.join(file.file_name().unwrap_or_default())));
         moved.with_context(|| format!("{}: cannot move this file to {}", file.display(), aside.display()))

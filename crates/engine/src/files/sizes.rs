@@ -58,7 +58,7 @@ pub struct SizedParts {
 impl SizedParts {
     /// For vision, which fits the sizes too if they are only assumed.
     pub fn set(&self) -> Set<'_> {
-        Set { parts: &self.parts, is_measured: self.source != SizeSource::Assumed }
+        Set { parts: &self.parts, is_measured: !matches!(self.source, SizeSource::Assumed | SizeSource::Pictures) }
     }
 
     /// For the cards in `folder`, which need not exist yet.

@@ -35,6 +35,7 @@ struct Capture {
     time: f64,
     picture: Arc<Image>,
     calibration: Option<Camera>,
+    is_handedness_known: bool,
     second: Option<SecondFrame>,
 }
 
@@ -72,9 +73,9 @@ impl Cameraman {
 
 /// One frame that vision cannot cope with must not end the evening.
 fn look_at(table: &Table, captures: &Receiver<Capture>) {
-    for Capture { sitting, time, picture, calibration, second } in captures {
+    for Capture { sitting, time, picture, calibration, is_handedness_known, second } in captures {
         let looked = catch_unwind(AssertUnwindSafe(|| {
-            table.look(sitting, &Frame { time, picture: &picture, calibration, second })
+            table.look(sitting, &Frame { time, picture: &picture, calibration, is_handedness_known, second })
         }));
         match looked.unwrap_or_else(|_| Err(Objection::Failed.into())) {
             Err(error) if error.downcast_ref() != Some(&Objection::OtherGame) => {
@@ -177,6 +178,8 @@ impl Filming {
         self.spare = feed.sight.picture.replace(picture.clone());
         (feed.captured, feed.too_dark, feed.trouble) = (time, too_dark, None);
         let calibration = feed.sight.calibration;
+        // A mirrored sheet calibrates nothing, and a browser mirrors only what it shows.
+        let is_handedness_known = feed.is_mirroring_known || calibration.is_some() || *source == Source::Browser;
         let game = state.game.clone().filter(|game| Some(game.sitting) == sitting);
         let second = state.second.as_ref().filter(|feed| !feed.too_dark);
         let second =
@@ -190,7 +193,7 @@ impl Filming {
         if self.role == Role::Second {
             return;
         }
-        let capture = Capture { sitting: game.sitting, time, picture, calibration, second };
+        let capture = Capture { sitting: game.sitting, time, picture, calibration, is_handedness_known, second };
         // A video waits for vision, and a camera does not.
         match source {
             Source::Video(_) => self.vision.send(capture).ok(),

@@ -27,6 +27,8 @@ impl Role {
 pub(super) struct Feed {
     pub source: Source,
     pub mirrored: bool,
+    /// Somebody has said that `mirrored` is right.
+    pub is_mirroring_known: bool,
     pub sight: Sight,
     /// The table time of the latest frame.
     pub captured: f64,

@@ -12,7 +12,7 @@ use crate::case::{Draft, Retrial, frame_name};
 use crate::home::{Given, Home, is_plain_name};
 use crate::presentation::{Presented, Viewer};
 use crate::report::Report;
-use crate::session::{EarlyEnd, Frame, Journal, Owner, Pairing, Saved, Session, Sight, look};
+use crate::session::{EarlyEnd, Frame, Journal, Observer, Owner, Pairing, Saved, Session, Sight, look};
 use crate::words::{self, Announcement, Objection, Text};
 
 /// A game that the page offers.
@@ -261,7 +261,7 @@ pub type Courier<'a> = &'a dyn Fn(Errand) -> Result<Box<dyn Any + Send>>;
 /// The observer of whichever game.
 pub trait Watch: Any + Send {
     /// Looks at a frame, if a look is due.
-    fn look(&mut self, frame: &Frame, courier: Courier) -> Result<()>;
+    fn look(&mut self, frame: &Frame, home: &Home, courier: Courier) -> Result<()>;
 }
 
 pub struct Watching<G: Pairing> {
@@ -270,12 +270,14 @@ pub struct Watching<G: Pairing> {
 }
 
 impl<G: Pairing> Watch for Watching<G> {
-    fn look(&mut self, frame: &Frame, mut courier: Courier) -> Result<()> {
+    fn look(&mut self, frame: &Frame, home: &Home, mut courier: Courier) -> Result<()> {
         if frame.time < self.next_look {
             return Ok(());
         }
         self.next_look = frame.time + G::LIVE_LOOK_PERIOD;
-        look::<G>(frame, &mut self.observer, &mut courier)
+        look::<G>(frame, &mut self.observer, &mut courier)?;
+        self.observer.keep_lessons(home);
+        Ok(())
     }
 }
 

@@ -28,6 +28,8 @@ struct Preferences {
     source: Option<String>,
     /// The labels of the sources whose picture must be flipped.
     mirrored: Vec<String>,
+    /// Those of the sources whose picture was said to be right as it is.
+    unmirrored: Vec<String>,
 }
 
 /// Where the frames come from.
@@ -153,7 +155,8 @@ impl Table {
         if is_other || state.main.sight.picture.is_none() {
             let mirrored = preferences.mirrored.contains(&source.label());
             let sight = Sight { calibration, is_video: matches!(source, Source::Video(_)), ..Sight::default() };
-            state.main = Feed { source, mirrored, sight, flipped_calibration, ..Feed::default() };
+            let is_mirroring_known = mirrored || preferences.unmirrored.contains(&source.label());
+            state.main = Feed { source, mirrored, is_mirroring_known, sight, flipped_calibration, ..Feed::default() };
         }
         drop(state);
         if is_other {
@@ -191,8 +194,10 @@ impl Table {
 
     /// Flips the picture from now on. A calibration holds for the picture as it was flipped then, so each way keeps its own.
     pub fn set_mirrored(&self, mirrored: bool) -> Result<()> {
+        self.remember_mirroring(mirrored);
         {
             let state = &mut self.camera().main;
+            state.is_mirroring_known = true;
             if std::mem::replace(&mut state.mirrored, mirrored) == mirrored {
                 return Ok(());
             }
@@ -210,12 +215,17 @@ impl Table {
                 outcome => outcome.with_context(|| format!("{}: cannot move this file", from.display()))?,
             }
         }
+        Ok(())
+    }
+
+    fn remember_mirroring(&self, mirrored: bool) {
         let label = self.camera().main.source.label();
         let mut preferences: Preferences = self.home.recall(PREFERENCES).unwrap_or_default();
-        preferences.mirrored.retain(|other| *other != label);
-        preferences.mirrored.extend(mirrored.then_some(label));
+        for (labels, is_one) in [(&mut preferences.mirrored, mirrored), (&mut preferences.unmirrored, !mirrored)] {
+            labels.retain(|other| *other != label);
+            labels.extend(is_one.then(|| label.clone()));
+        }
         self.home.remember(PREFERENCES, &preferences);
-        Ok(())
     }
 
     /// Remembers the source in use for the next evening.

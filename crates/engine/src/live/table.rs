@@ -181,7 +181,9 @@ impl Table {
 
     /// Shows a frame to the game of a sitting, unless another has taken its place.
     pub(super) fn look(&self, sitting: u64, frame: &Frame) -> Result<()> {
-        self.with_watch(sitting, |watch| watch.look(frame, &|errand: Errand| self.in_sitting(sitting, errand)))
+        self.with_watch(sitting, |watch| {
+            watch.look(frame, &self.home, &|errand: Errand| self.in_sitting(sitting, errand))
+        })
     }
 
     /// What the main camera has to offer just now.

@@ -75,7 +75,13 @@ impl<G: Pairing> Referee<G> {
     /// Takes in a frame that was captured at `time` seconds, and gives what there is to say.
     pub fn show(&mut self, time: f64, picture: &Image) -> Result<Vec<Remarked<G>>> {
         self.session.advance_to(time);
-        let frame = Frame { time, picture, calibration: self.calibration, second: self.second.clone() };
+        let frame = Frame {
+            time,
+            picture,
+            calibration: self.calibration,
+            is_handedness_known: true,
+            second: self.second.clone(),
+        };
         look(&frame, &mut self.observer, &mut self.session)?;
         Ok(self.session.take_remarks())
     }

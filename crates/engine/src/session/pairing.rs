@@ -10,6 +10,7 @@ use serde_json::Value;
 use tableref_referee::Game;
 use tableref_vision::{Camera, Image};
 
+use crate::home::Home;
 use crate::words::Worded;
 
 /// A game that the engine can run.
@@ -57,6 +58,8 @@ pub struct Frame<'a> {
     pub picture: &'a Image,
     /// The camera's calibration, for pictures of any size.
     pub calibration: Option<Camera>,
+    /// Whether it is known not to be a mirror image.
+    pub is_handedness_known: bool,
     /// The latest of the second camera, if there is one.
     pub second: Option<SecondFrame>,
 }
@@ -104,6 +107,8 @@ pub trait Observer<G: Game>: Any + Send {
 
     /// Takes in a frame.
     fn observe(&mut self, frame: &Frame, wanted: &Wanted<G>) -> Result<Vec<Seen<G>>>;
+    /// At a live table, puts away what it has learnt of the family's set.
+    fn keep_lessons(&mut self, _home: &Home) {}
     /// As of the latest frame.
     fn scenery(&self) -> Self::Scenery;
 }

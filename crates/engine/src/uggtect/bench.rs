@@ -5,9 +5,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use nalgebra::{Point3, Vector3};
 use tableref_referee::uggtect::game::{Equipment, Examination, Finding, Observation, Placing, Side, Uggtect};
-use tableref_referee::uggtect::{Card, Flaw, Part, Placement, Tolerance, compare};
+use tableref_referee::uggtect::{Card, Doubt, Flaw, Part, Placement, Tolerance, compare, settle};
 use tableref_referee::{Spot, Verdict};
-use tableref_vision::uggtect::{Judgement, Monument, Setup, judge_views, scan};
+use tableref_vision::uggtect::{
+    self as vision, Judgement, Learnt, Monument, Plan, Reel, Set, Setup, read_points, scan, teach_print,
+};
 use tableref_vision::{Camera, Image, Stages};
 
 use crate::session::Seen;
@@ -39,6 +41,23 @@ pub struct Shot {
     pub near: Option<Spot>,
     /// The frame's game time.
     pub seen: Option<f64>,
+    /// The building that led up to it.
+    pub reel: Option<Reel>,
+}
+
+impl Shot {
+    /// A picture of which nothing more is known.
+    pub fn photo(picture: Arc<Image>) -> Self {
+        Self { picture, camera: None, near: None, seen: None, reel: None }
+    }
+}
+
+/// What comes of a claim.
+pub struct Answer {
+    /// For the game.
+    pub seen: Seen<Uggtect>,
+    /// The sizes that a monument with a verdict has shown.
+    pub learnt: Option<Learnt>,
 }
 
 /// What the camera makes of a monument.
@@ -47,7 +66,10 @@ pub struct Ruling {
     pub verdict: Verdict,
     /// Why.
     pub finding: Finding,
-    picture: Image,
+    pub(super) picture: Image,
+    /// Where it stands in the first shot, if that decided.
+    pub(super) seat: Option<Spot>,
+    pub(super) learnt: Option<Learnt>,
 }
 
 impl Bench {
@@ -68,47 +90,75 @@ impl Bench {
         }
     }
 
-    /// Answers what a game has asked about a claim. `shots` is not empty.
-    pub fn examine(&self, asked: Examination, shots: &[Shot]) -> Result<Seen<Uggtect>> {
+    fn set(&self) -> Set<'_> {
+        Set { parts: self.parts(), is_measured: !self.equipment.is_unmeasured }
+    }
+
+    /// The card of the deck that has this name.
+    pub fn plan(&self, card: &str) -> Result<Plan<'_>> {
+        self.equipment.card(card).map(Plan::Card).context(Lack::UnknownCard.words())
+    }
+
+    /// Answers what a game has asked about a claim. `shots` is not empty. `print` shows a card that is not in the deck.
+    pub fn examine(&self, asked: Examination, shots: &[Shot], print: Option<&Image>) -> Result<Answer> {
         let _call = tracing::debug_span!("examine claim").entered();
         let Some(card) = &asked.card else {
-            return Ok(Seen::now(Observation::Unjudged { nearest: self.nearest_cards(&shots[0])?, asked }));
+            let seen = Seen::now(Observation::Unjudged { nearest: self.nearest_cards(&shots[0])?, asked });
+            return Ok(Answer { seen, learnt: None });
         };
-        let Ruling { verdict, finding, picture } = self.judge(shots, card)?;
-        Ok(Seen {
+        let plan = self.plan(card).or_else(|unknown| print.map(Plan::Print).ok_or(unknown))?;
+        let Ruling { verdict, finding, picture, learnt, .. } = self.judge(shots, plan)?;
+        let seen = Seen {
             picture: Some(picture),
             frames: shots.iter().map(|shot| shot.picture.clone()).collect(),
             ..Seen::now(Observation::Judged { asked, verdict, finding: Box::new(finding) })
-        })
+        };
+        Ok(Answer { seen, learnt })
+    }
+
+    /// What a photo of a printed card says about a team's claim.
+    pub fn read_print(&self, team: usize, turn: usize, photo: &Image) -> Result<Observation> {
+        let read =
+            teach_print(std::slice::from_ref(photo), self.set(), &Stages::default())?.context(Lack::NoPrint.words())?;
+        let parts = read.learnt.as_ref().map_or(self.parts(), |learnt| &learnt.parts);
+        let found = settle(parts, self.parts(), &read.placements);
+        let is_it = |card: &&Card| compare(self.parts(), card, &found, &self.tolerance).verdict() == Verdict::Valid;
+        let card =
+            self.equipment.cards.iter().find(is_it).filter(|_| read.advice.is_none()).map(|card| card.name.clone());
+        Ok(Observation::CardRead { team, turn, card, points: read_points(&read.picture)? })
     }
 
     /// `shots` is not empty. The table camera's comes first, since the workers' side is known from it.
-    pub fn judge(&self, shots: &[Shot], card: &str) -> Result<Ruling> {
-        let card = self.equipment.card(card).context(Lack::UnknownCard.words())?;
-        let with_setups: Vec<_> = shots.iter().map(|shot| (shot.picture.as_ref(), self.setup(shot))).collect();
-        let judgement = judge_views(&with_setups, self.parts(), card, &Stages::default())?;
-        let photo = shots[judgement.photo].picture.as_ref();
-        let picture = match &judgement.monument {
-            Some(monument) => self.close_up(photo, monument, &judgement.flaws)?,
-            None => photo.clone(),
-        };
-        let second_near = shots.get(1).and_then(|shot| shot.near);
-        let finding = Finding { second_near, ..self.finding(&judgement, &shots[0]) };
-        Ok(Ruling { verdict: judgement.verdict, finding, picture })
-    }
-
-    /// The monument and its surroundings, with the parts and the flaws drawn on it.
-    pub(super) fn close_up(&self, photo: &Image, monument: &Monument, flaws: &[Flaw]) -> Result<Image> {
-        let mut drawn = photo.clone();
-        monument.draw(&mut drawn, self.parts(), flaws)?;
-        let Camera { lens, camera_from_table } = monument.camera;
-        let corners = monument.parts.iter().flat_map(|found| {
-            let Placement { part, pose } = found.placement;
-            let centre = camera_from_table.unwrap_or_default() * pose * Point3::origin();
-            let reach = Vector3::new(1.0, 0.7, 0.0) * self.parts()[part].size.max() / 2.0;
-            [centre - reach, centre + reach].map(|corner| lens.project(&corner))
+    pub fn judge(&self, shots: &[Shot], plan: Plan) -> Result<Ruling> {
+        let views = shots.iter().map(|shot| {
+            (shot.reel.as_ref().map_or(vision::Shot::Photo(&shot.picture), vision::Shot::Film), self.setup(shot))
         });
-        Ok(drawn.around(&corners.collect::<Vec<_>>())?)
+        let judgement = vision::judge(&views.collect::<Vec<_>>(), self.set(), plan, &Stages::default())?;
+        let parts = judgement.parts(self.parts());
+        let mut picture = match &judgement.monument {
+            Some(monument) => {
+                let mut photo = judgement.picture.clone();
+                if let Some(Doubt::Unseen { look, .. }) = judgement.doubt {
+                    monument.draw_look(&mut photo, parts, look, judgement.forward())?;
+                }
+                close_up(&photo, monument, parts, &judgement.flaws)?
+            }
+            None => judgement.picture.clone(),
+        };
+        if let Some(print) = &judgement.print {
+            let mut card = print.picture.clone();
+            print.monument.draw(&mut card, parts, &[])?;
+            picture = picture.beside(&card)?;
+        }
+        let second_near = shots.get(1).and_then(|shot| shot.near);
+        let seat = judgement.monument.as_ref().filter(|_| judgement.photo == 0).map(Monument::seat);
+        Ok(Ruling {
+            verdict: judgement.verdict,
+            finding: Finding { second_near, ..self.finding(&judgement, &shots[0]) },
+            picture,
+            seat: seat.map(|pixel| Spot::of(pixel, judgement.picture.size())),
+            learnt: judgement.learnt.filter(|_| judgement.verdict != Verdict::Unsure),
+        })
     }
 
     /// What to mend about the view of a building site, or else of the picture's middle.
@@ -135,6 +185,7 @@ impl Bench {
             near: first.near,
             faults: judgement.flaws.iter().map(|flaw| flaw.seen_from(self.parts(), forward)).collect(),
             mends: judgement.flaws.iter().flat_map(|flaw| flaw.orders(self.parts(), forward)).collect(),
+            remembered: judgement.remembered.clone(),
             doubt: judgement.doubt.clone(),
             placing: doubted.and_then(|monument| self.placing(&monument.camera, first.near)),
             ..Finding::default()
@@ -153,4 +204,18 @@ impl Bench {
         });
         Ok(cards.into_iter().map(|card| card.name.clone()).collect())
     }
+}
+
+/// The monument and its surroundings, with the parts and the flaws drawn on it.
+pub(super) fn close_up(photo: &Image, monument: &Monument, parts: &[Part], flaws: &[Flaw]) -> Result<Image> {
+    let mut drawn = photo.clone();
+    monument.draw(&mut drawn, parts, flaws)?;
+    let Camera { lens, camera_from_table } = monument.camera;
+    let corners = monument.parts.iter().flat_map(|found| {
+        let Placement { part, pose } = found.placement;
+        let centre = camera_from_table.unwrap_or_default() * pose * Point3::origin();
+        let reach = Vector3::new(1.0, 0.7, 0.0) * parts[part].size.max() / 2.0;
+        [centre - reach, centre + reach].map(|corner| lens.project(&corner))
+    });
+    Ok(drawn.around(&corners.collect::<Vec<_>>())?)
 }

@@ -7,7 +7,7 @@ use tableref_referee::uggtect::Tolerance;
 use tableref_referee::uggtect::game::{Event, Uggtect};
 use tableref_referee::{Game, Spot, Verdict};
 use tableref_vision::Stages;
-use tableref_vision::uggtect::{Setup, judge_views};
+use tableref_vision::uggtect::{Plan, Set, Setup, Shot, judge};
 
 use crate::case::{Case, Exhibits};
 use crate::files;
@@ -24,6 +24,8 @@ struct Settings {
     site: Option<Spot>,
     second_site: Option<Spot>,
     tolerance: Option<f64>,
+    #[serde(default)]
+    is_unmeasured: bool,
 }
 
 pub fn exhibits(session: &Session<Uggtect>, number: usize) -> Option<Exhibits> {
@@ -38,14 +40,19 @@ pub fn exhibits(session: &Session<Uggtect>, number: usize) -> Option<Exhibits> {
     let camera = camera.cloned().flatten().filter(|_| is_from_table).map(|text| (CAMERA, text));
     let texts = [(CARD, files::card_text(card, &equipment.parts)), (PARTS, files::parts_text(&equipment.parts))];
     Some(Exhibits {
-        settings: json!(Settings { site, second_site, tolerance: game.setup().tolerance }),
+        settings: json!(Settings {
+            site,
+            second_site,
+            tolerance: game.setup().tolerance,
+            is_unmeasured: equipment.is_unmeasured
+        }),
         pictures: Vec::new(),
         texts: texts.into_iter().chain(camera).collect(),
     })
 }
 
 pub fn retry(case: &mut Case) -> Result<Verdict> {
-    let (Settings { site, second_site, tolerance }, frames) = (case.settings()?, case.frames()?);
+    let (Settings { site, second_site, tolerance, is_unmeasured }, frames) = (case.settings()?, case.frames()?);
     let lacking = |name| format!("it has no {name}. Ask for the report again");
     let parts = files::parse_parts(PARTS, &case.text(PARTS)?.context(lacking(PARTS))?)?;
     let card = files::parse_card(CARD, &case.text(CARD)?.context(lacking(CARD))?, &parts)?;
@@ -56,5 +63,7 @@ pub fn retry(case: &mut Case) -> Result<Verdict> {
     if let Some((frame, setup)) = views.get_mut(1) {
         setup.near = second_site.map(|site| site.pixel(frame.size()));
     }
-    Ok(judge_views(&views, &parts, &card, &Stages::default())?.verdict)
+    let shots: Vec<_> = views.into_iter().map(|(frame, setup)| (Shot::Photo(frame), setup)).collect();
+    Ok(judge(&shots, Set { parts: &parts, is_measured: !is_unmeasured }, Plan::Card(&card), &Stages::default())?
+        .verdict)
 }

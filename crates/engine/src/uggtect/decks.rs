@@ -1,12 +1,14 @@
 //! The decks that a game or a dispute can use.
 
+use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use tableref_referee::uggtect::{Card, Part, new_deck, stands};
+use tableref_referee::uggtect::{Card, Part, new_deck, settle, stands};
 
 use super::Shelf;
+use crate::files::read_faces;
 use crate::home::Home;
 use crate::words::uggtect::Print;
 use crate::words::{Text, Worded};
@@ -36,10 +38,22 @@ impl Deck {
     /// Its cards, settled for these parts.
     pub fn cards(&self, home: &Home, parts: &[Part]) -> Result<Vec<Card>> {
         match self {
-            Self::Made => made_for(parts),
+            Self::Made => {
+                // Learning sizes gives no other cards, so a game's card can still be found for a dispute.
+                let stated = Shelf(home).stated_parts()?.parts;
+                let settled = |card: Card| Card { placements: settle(&stated, parts, &card.placements), ..card };
+                let is_learnt = stated != parts && stated.len() == parts.len();
+                if is_learnt { Ok(made_for(&stated)?.into_iter().map(settled).collect()) } else { made_for(parts) }
+            }
             Self::Taught(name) => Shelf(home).cards(name, parts),
             Self::Untaught => Ok(Vec::new()),
         }
+    }
+
+    /// By the card's name, a small picture file of each of its printed cards that has a photo.
+    pub fn faces(&self, home: &Home, parts: &[Part]) -> Result<BTreeMap<String, Vec<u8>>> {
+        let Self::Taught(name) = self else { return Ok(BTreeMap::new()) };
+        read_faces(&Shelf(home).folder(name)?, parts)
     }
 }
 

@@ -10,20 +10,25 @@ mod rejudge;
 mod replay;
 mod second_view;
 mod shelf;
+mod shown;
 pub mod verdict;
 mod view;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-pub use bench::{Bench, Ruling, Shot};
+use base64::prelude::{BASE64_STANDARD, Engine};
+pub use bench::{Answer, Bench, Ruling, Shot};
 pub use decks::{Deck, falling_cards};
 pub use observer::MonumentObserver;
-pub use replay::replay;
+pub use replay::{Recorded, replay};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 pub use shelf::Shelf;
-use tableref_referee::uggtect::game::{Action, Equipment, Event, Refusal, Remark, Setup, TeamAction, Uggtect};
+use tableref_referee::uggtect::game::{
+    Action, Equipment, Event, Refusal, Remark, Setup, ShownCards, TeamAction, Uggtect,
+};
 use tableref_referee::{Game, Spot};
 
 use crate::case::Exhibits;
@@ -55,21 +60,34 @@ struct Stored {
     cards: Vec<String>,
     #[serde(default)]
     left_out: Vec<String>,
+    #[serde(default)]
+    is_unmeasured: bool,
+    /// In Base64.
+    #[serde(default)]
+    faces: BTreeMap<String, String>,
 }
 
 fn set_up(choices: Value, home: &Home) -> Result<Value> {
-    let (Choices { deck, setup }, parts) = (serde_json::from_value(choices)?, Shelf(home).parts()?);
+    let (Choices { deck, setup }, sized) = (serde_json::from_value(choices)?, Shelf(home).sized_parts()?);
     ensure!(!setup.teams.is_empty(), Refusal::TeamCount.words());
-    let cards = deck.unwrap_or_else(|| Deck::offered(home).swap_remove(0).0).cards(home, &parts)?;
+    let is_unmeasured = !sized.set().is_measured;
+    let (deck, parts) = (deck.unwrap_or_else(|| Deck::offered(home).swap_remove(0).0), sized.parts);
+    let cards = deck.cards(home, &parts)?;
+    let (faces, shown_cards) = match setup.printed || setup.automatic {
+        true => (deck.faces(home, &parts)?, ShownCards::Claim),
+        false => Default::default(),
+    };
     // A card of paper is drawn whatever the referee thinks of it.
     let left_out = if setup.printed { Vec::new() } else { falling_cards(&cards, &parts) };
     let dealt = cards.iter().filter(|card| !left_out.contains(&card.name));
     let cards = dealt.map(|card| files::card_text(card, &parts)).collect();
     Ok(json!(Stored {
-        setup: Setup { seed: rand::random(), ..setup },
+        setup: Setup { seed: rand::random(), shown_cards, ..setup },
         parts: files::parts_text(&parts),
         cards,
-        left_out
+        left_out,
+        is_unmeasured,
+        faces: faces.into_iter().map(|(name, file)| (name, BASE64_STANDARD.encode(file))).collect(),
     }))
 }
 
@@ -86,10 +104,13 @@ impl Pairing for Uggtect {
     type Observer = MonumentObserver;
 
     fn from_setup(setup: Value) -> Result<Self> {
-        let Stored { setup, parts, cards, left_out } = serde_json::from_value(setup)?;
+        let Stored { setup, parts, cards, left_out, is_unmeasured, faces } = serde_json::from_value(setup)?;
         let parts = files::parse_parts("the log's parts", &parts)?;
         let cards = cards.iter().map(|text| files::parse_card("a card in the log", text, &parts));
-        new_game(setup, Arc::new(Equipment { cards: cards.collect::<Result<_, _>>()?, parts, left_out }))
+        let cards = cards.collect::<Result<_, _>>()?;
+        let faces =
+            faces.into_iter().filter_map(|(name, text)| Some((name, BASE64_STANDARD.decode(text).ok()?))).collect();
+        new_game(setup, Arc::new(Equipment { cards, parts, left_out, is_unmeasured, faces }))
     }
 
     fn observer(&self, is_live: bool) -> MonumentObserver {
@@ -97,7 +118,14 @@ impl Pairing for Uggtect {
     }
 
     fn has_picture(event: &Event) -> bool {
-        matches!(event, Event::Judged { .. } | Event::Voted { .. } | Event::Discarded { .. } | Event::Built { .. })
+        matches!(
+            event,
+            Event::Judged { .. }
+                | Event::Voted { .. }
+                | Event::Discarded { .. }
+                | Event::Built { .. }
+                | Event::Torn { .. }
+        )
     }
 
     fn goes_on(event: &Event) -> bool {

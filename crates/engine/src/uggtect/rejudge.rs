@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use tableref_referee::uggtect::game::{Action, Call, Event, Outcome, Setup, TeamAction, Uggtect};
+use tableref_referee::uggtect::game::{Action, Call, Event, Outcome, Setup, ShownCards, TeamAction, Uggtect};
 use tableref_referee::{Entry, Game};
 use tableref_vision::Camera;
 
@@ -74,8 +74,10 @@ pub fn compare(session: &Session<Uggtect>) -> Result<Comparison> {
                 .collect::<Result<Vec<_>>>()?,
         );
     }
+    // The log says when each claim was made.
+    let shown_cards = if is_automatic { logged.setup().shown_cards } else { ShownCards::Ignored };
     let rerun = Rerun::of(
-        new_game(Setup { vote_first: false, ..logged.setup().clone() }, logged.equipment().clone())?,
+        new_game(Setup { vote_first: false, shown_cards, ..logged.setup().clone() }, logged.equipment().clone())?,
         &session.journal,
         presses,
     )?;

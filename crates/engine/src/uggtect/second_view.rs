@@ -30,7 +30,7 @@ pub fn shot_of_claim(bench: &Bench, card: &Card, main: &Shot, picture: Arc<Image
     let mut candidates = Vec::new();
     for pixel in likely_sites(&picture, parts)? {
         let near = Some(Spot::of(pixel, picture.size()));
-        let shot = Shot { picture: picture.clone(), camera: None, near, seen: None };
+        let shot = Shot { near, ..Shot::photo(picture.clone()) };
         let found = well_seen(&shot)?;
         let by_card = agreement(parts, &card.placements, &found, Extras::Contradict, &tolerance);
         if by_card == card.placements.len() {

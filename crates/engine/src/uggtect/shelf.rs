@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tableref_referee::uggtect::{Card, Part};
+use tableref_vision::Image;
+use tableref_vision::uggtect::Learnt;
 
 use crate::files::save::{self, first_free};
 use crate::files::{
-    SizeSource, SizedParts, card_file_name, card_text, parts_path, read_card, read_deck, read_parts, write_deck,
+    SizeSource, SizedParts, card_file_name, card_text, parts_path, parts_text, photos_of, read_card, read_deck,
+    read_parts, write_deck,
 };
 use crate::home::{Home, is_plain_name};
 use crate::words::Worded;
@@ -16,6 +19,8 @@ use crate::words::uggtect::{Lack, card_is_taken};
 
 /// Letters. It is a folder's name too.
 const LONGEST_NAME: usize = 60;
+
+const LEARNT_PARTS: &str = "learnt-parts.toml";
 
 /// What a home holds for Ugg-Tect.
 pub struct Shelf<'a>(pub &'a Home);
@@ -30,13 +35,39 @@ impl Shelf<'_> {
         self.0.given.parts.clone().unwrap_or_else(|| self.0.join("parts.toml"))
     }
 
-    /// The measured parts, or else those of the given deck, or else the default set.
+    /// The measured parts, or else those of the given deck, or else those that were learnt, or else the default set.
     pub fn parts(&self) -> Result<Vec<Part>> {
         Ok(self.sized_parts()?.parts)
     }
 
     /// The same, with where their sizes come from.
     pub fn sized_parts(&self) -> Result<SizedParts> {
+        let stated = self.stated_parts()?;
+        // A file that is damaged, or that is of other parts, is as good as none.
+        let is_same_set =
+            |parts: &Vec<Part>| parts.iter().map(|it| &it.name).eq(stated.parts.iter().map(|it| &it.name));
+        let learnt = (stated.source == SizeSource::Assumed).then(|| read_parts(Some(&self.0.join(LEARNT_PARTS))).ok());
+        let learnt = learnt.flatten().filter(is_same_set);
+        Ok(learnt.map_or(stated, |parts| SizedParts { parts, source: SizeSource::Pictures }))
+    }
+
+    /// Keeps the sizes that a picture has shown, unless the parts are measured, and says whether it has. Each is
+    /// averaged with what was learnt before, so that one poor picture soon counts for little.
+    pub fn learn(&self, learnt: &Learnt) -> Result<bool> {
+        let mut known = self.sized_parts()?;
+        if known.set().is_measured || known.parts.len() != learnt.parts.len() {
+            return Ok(false);
+        }
+        let assumed = self.stated_parts()?.parts;
+        for &part in &learnt.seen {
+            let (size, shown) = (&mut known.parts[part].size, learnt.parts[part].size);
+            *size = if *size == assumed[part].size { shown } else { (*size + shown) / 2.0 };
+        }
+        save::with_folder(&self.0.join(LEARNT_PARTS), parts_text(&known.parts).as_bytes()).map(|()| true)
+    }
+
+    /// The parts with nothing learnt.
+    pub(super) fn stated_parts(&self) -> Result<SizedParts> {
         let path = self.parts_file();
         if self.0.given.parts.is_some() || path.exists() {
             return Ok(SizedParts { parts: read_parts(Some(&path))?, source: SizeSource::PartsFile });
@@ -104,16 +135,28 @@ impl Shelf<'_> {
         let old_files = replaces.map(|name| files_of(&folder, name, parts)).unwrap_or_default();
         let Some((file, copies)) = old_files.split_first() else {
             let mut files = (1..).map(|number| folder.join(card_file_name(number)));
-            return save::keep(&files.find(|file| !file.exists()).unwrap_or_default(), text.as_bytes(), false);
+            // A photo that has lost its card must not be taken for this one's.
+            let free = files.find(|file| !file.exists() && photos_of(file).next().is_none());
+            return save::keep(&free.unwrap_or_default(), text.as_bytes(), false);
         };
         self.0.keep_a_copy(file)?;
         save::replace(file, text.as_bytes())?;
         copies.iter().try_for_each(|copy| Ok(fs::remove_file(copy)?))
     }
 
-    /// Moves a card to the bin.
+    /// Keeps the photo by which a card that was just saved is recognised.
+    pub fn save_photo(&self, deck: &str, name: &str, photo: &Image, parts: &[Part]) -> Result<()> {
+        let card = files_of(&self.folder(deck)?, name, parts).pop().context(Lack::UnknownCard.words())?;
+        let file = card.with_extension("jpg");
+        self.0.keep_a_copy(&file)?;
+        save::picture(&file, photo)
+    }
+
+    /// Moves a card to the bin, with its photo.
     pub fn remove_card(&self, deck: &str, name: &str, parts: &[Part]) -> Result<()> {
-        files_of(&self.folder(deck)?, name, parts).iter().try_for_each(|file| {
+        let cards = files_of(&self.folder(deck)?, name, parts);
+        let photos: Vec<_> = cards.iter().flat_map(|card| photos_of(card)).collect();
+        cards.iter().chain(&photos).try_for_each(|file| {
             self.0.keep_a_copy(file)?;
             fs::remove_file(file).with_context(|| format!("{}: cannot remove this file", file.display()))
         })
@@ -172,6 +215,23 @@ mod tests {
         shelf.remove_card(&deck, "Two", &parts).unwrap();
         assert_eq!(shelf.cards(&deck, &parts).unwrap(), [card("One", 5)]);
         assert_eq!(read_deck(&home.bin(), &parts).unwrap(), [card("One", 3), card("Two", 3)]);
+    }
+
+    #[test]
+    fn sizes_are_learnt_until_the_parts_are_measured() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::new(Some(folder.path().into()), Default::default()).unwrap();
+        let shelf = Shelf(&home);
+        let learn = |height| {
+            let mut parts = Part::default_set();
+            (parts[1].size.z, parts[2].size.z) = (height, height);
+            let is_kept = shelf.learn(&Learnt { parts, seen: vec![1] }).unwrap();
+            let kept = shelf.parts().unwrap();
+            (is_kept, kept[1].size.z, kept[2].size.z)
+        };
+        assert_eq!([80.0, 84.0].map(learn), [(true, 80.0, 60.0), (true, 82.0, 60.0)]);
+        fs::write(shelf.parts_file(), parts_text(&Part::default_set())).unwrap();
+        assert_eq!(learn(90.0), (false, 60.0, 60.0));
     }
 
     #[test]

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use serde::Serialize;
-use tableref_referee::uggtect::{Doubt, Part};
-use tableref_vision::Image;
-use tableref_vision::uggtect::{FoundPart, Judgement};
+use tableref_referee::uggtect::{Doubt, FlawKind, Part};
+use tableref_vision::calibration::{Obstacle, from_sheet};
+use tableref_vision::uggtect::{self as vision, FoundPart, Judgement, Plan, Set, Setup, Shot};
+use tableref_vision::{Error, Image, Stages};
 
 use crate::files::{self, SizeSource};
 use crate::report::Report;
@@ -84,11 +85,37 @@ pub fn lines(judgement: &Judgement, parts: &[Part]) -> Vec<String> {
     words::verdict(judgement.verdict, flaws.chain(reason(judgement, parts)).chain(remembered))
 }
 
+fn is_mirror_image(judgement: &Judgement) -> bool {
+    judgement.flaws.iter().any(|flaw| flaw.kind == FlawKind::Mirrored)
+}
+
+/// Judges shots together. Photos of a mirror image are flipped back first if the calibration sheet in them is one too.
+pub fn judge(shots: &[(Shot, Setup)], set: Set, plan: Plan, stages: &Stages) -> Result<Judgement> {
+    let judgement = vision::judge(shots, set, plan, stages)?;
+    let shows_mirrored_sheet =
+        || Ok::<_, Error>(from_sheet(&judgement.picture, stages)?.err() == Some(Obstacle::Mirrored));
+    let flipped = |&(shot, setup): &(Shot, Setup)| {
+        let Shot::Photo(photo) = shot else { return None };
+        let (mut photo, right) = (photo.clone(), photo.width() as f64 - 1.0);
+        photo.mirror();
+        Some((photo, Setup { near: setup.near.map(|near| [right - near.x, near.y].into()), ..setup }))
+    };
+    if is_mirror_image(&judgement)
+        && shows_mirrored_sheet()?
+        && let Some(photos) = shots.iter().map(flipped).collect::<Option<Vec<_>>>()
+    {
+        let shots: Vec<_> = photos.iter().map(|(photo, setup)| (Shot::Photo(photo), *setup)).collect();
+        return Ok(vision::judge(&shots, set, plan, stages)?);
+    }
+    Ok(judgement)
+}
+
 /// What is wrong, or why that is not known, for the players.
 pub fn findings(judgement: &Judgement, parts: &[Part]) -> Vec<Text> {
     let faults = judgement.flaws.iter().map(|flaw| uggtect::fault(&flaw.seen_from(parts, judgement.forward()), parts));
     let doubt = judgement.doubt.iter().map(|doubt| uggtect::doubt(doubt, parts));
-    faults.chain(doubt).chain(uggtect::remembered(&judgement.remembered, parts)).collect()
+    let other_cause = is_mirror_image(judgement).then(uggtect::mirroring_camera);
+    faults.chain(other_cause).chain(doubt).chain(uggtect::remembered(&judgement.remembered, parts)).collect()
 }
 
 /// Words and JSON, which say whose sizes were used.

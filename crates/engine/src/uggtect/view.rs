@@ -25,6 +25,7 @@ pub fn of(session: &Session<Uggtect>, viewer: Viewer) -> Value {
         "target": target,
         "time_limit": time_limit,
         "printed": setup.printed,
+        "knows_prints": !game.equipment().faces.is_empty(),
         "automatic": setup.automatic,
         "cards_left": game.cards_left(),
         "cards": deck.map(Face::from).collect::<Vec<_>>(),
@@ -46,8 +47,9 @@ fn is_ugg_tect(game: &Uggtect, viewer: Viewer, team: usize) -> bool {
     viewer == Viewer::Team { team, member: game.secret_holder(team) }
 }
 
-fn card(game: &Uggtect, face: &Face) -> Value {
-    json!({ "name": face.name, "points": face.points, "known": game.equipment().card(&face.name).is_some() })
+fn card(game: &Uggtect, team: usize, face: &Face) -> Value {
+    let known = game.equipment().card(&face.name).is_some();
+    json!({ "name": face.name, "points": face.points, "known": known, "can_judge": game.can_judge(team, &face.name) })
 }
 
 fn team(session: &Session<Uggtect>, number: usize, viewer: Viewer) -> Value {
@@ -67,7 +69,7 @@ fn team(session: &Session<Uggtect>, number: usize, viewer: Viewer) -> Value {
         "turn": team.turn,
         "spot": game.site(number),
         "holds_card": team.hand.is_some(),
-        "card": team.card().filter(|_| may_see).map(|face| card(game, face)),
+        "card": team.card().filter(|_| may_see).map(|face| card(game, number, face)),
         "opponents": game.book().opponents(number),
         "claim": claim.map(|claim| self::claim(session, number, claim)),
     })
@@ -79,6 +81,8 @@ fn claim(session: &Session<Uggtect>, team: usize, claim: &Claim) -> Value {
     json!({
         "stage": inquiry.stage,
         "awaits_protest": game.awaits_protest(team),
+        "is_read": inquiry.is_read,
+        "doubts_handedness": inquiry.doubts_handedness,
         "unsure": claim.doubts.len(),
         "nearest": inquiry.nearest.iter().filter(|name| !game.book().is_drawn(name)).collect::<Vec<_>>(),
         "texts": doubt.map(|(_, finding)| words::findings(finding, &game.equipment().parts)).unwrap_or_default(),
@@ -104,7 +108,7 @@ fn latest_ruling(session: &Session<Uggtect>) -> Option<Value> {
         "call": call.number,
         "team": call.team,
         "built": call.outcome == Outcome::Built,
-        "card": call.face.as_ref().map(|face| card(game, face)),
+        "card": call.face.as_ref().map(|face| card(game, call.team, face)),
         "texts": words::findings(finding, parts),
         "orders": words::orders(finding, parts),
         "picture": session.journal.pictures.get(&call.number),

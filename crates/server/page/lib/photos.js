@@ -158,6 +158,7 @@ export function photoPicker(limit, videoUntil) {
     fromCamera,
     add,
     addTo,
+    clear: () => show([]),
     video: () => clip?.kept,
     isEmpty: () => !clip && photos.length === 0,
   };

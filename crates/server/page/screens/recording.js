@@ -92,7 +92,7 @@ function seating({ result, table, size }) {
 function caveats({ provisional, cut_short, warnings }) {
   const texts = [
     cut_short && t("The recording is cut short. It was judged as far as it goes."),
-    provisional && t("The video shows no claims, so any card could score and none was discarded."),
+    provisional && t("Where no card was shown, any card could score and none was discarded."),
     ...warnings,
   ];
   return texts.map((text) => text && h("div", { class: "notice" }, icon("warning"), h("p", {}, text)));

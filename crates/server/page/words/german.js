@@ -16,8 +16,6 @@ export const GERMAN = {
   "A new deck": "Ein neuer Stapel",
   "A part may stray by this many millimetres": "So viele Millimeter darf ein Teil abweichen",
   "A phone as the camera": "Ein Handy als Kamera",
-  "A phone photo must also show the calibration sheet, which gives the scale.":
-    "Ein Handyfoto muss auch das Kalibrierblatt zeigen, als Maßstab.",
   "A phone's webcam app…": "Die Webcam-App eines Handys…",
   "A phone, by its browser": "Ein Handy, mit seinem Browser",
   "A scoreboard for a TV": "Eine Punktetafel für den Fernseher",
@@ -110,7 +108,6 @@ export const GERMAN = {
   "First add a photo of the board with its tiles on.": "Nimm zuerst ein Foto der Tafel mit ihren Teilen.",
   "First add a photo of the monument.": "Nimm zuerst ein Foto des Bauwerks.",
   "First say how it really was.": "Sag zuerst, wie es wirklich war.",
-  "First tap the card.": "Tipp zuerst die Karte an.",
   "First tap the squares of the pale area.": "Tipp zuerst die Felder der hellen Fläche an.",
   "First to 10": "Bis 10 Punkte",
   "First to {target}": "Bis {target} Punkte",
@@ -208,8 +205,6 @@ export const GERMAN = {
   "Next call": "Nächste Wertung",
   "No board in view": "Keine Tafel zu sehen",
   "No call has been made yet.": "Es gibt noch keine Wertung.",
-  "No cards yet. Build each printed card's monument once in front of the camera, or enter it in the editor.":
-    "Noch keine Karten. Bau das Bauwerk jeder gedruckten Karte einmal vor der Kamera, oder gib es im Editor ein.",
   "No claims: a finished monument scores by itself": "Ohne Rufen: ein fertiges Bauwerk zählt von selbst",
   "No extra time": "Keine Extrazeit",
   "No game is being played.": "Es wird gerade nicht gespielt.",
@@ -223,7 +218,6 @@ export const GERMAN = {
   "not known": "unbekannt",
   "Not right": "Nicht richtig",
   "Not sure": "Nicht sicher",
-  "Not taught? It is worth": "Nicht angelernt? Sie bringt",
   "Nothing to see yet.": "Noch nichts zu sehen.",
   "On a phone": "Auf dem Handy",
   "on the camera's side": "auf der Seite der Kamera",
@@ -348,13 +342,10 @@ export const GERMAN = {
   "The board of {name}": "Die Tafel von {name}",
   "The board with its tiles on": "Die Tafel mit ihren Teilen",
   "The board, with its flaws marked": "Die Tafel, mit markierten Fehlern",
-  "The box's cards, not taught: the players judge": "Die Karten der Schachtel, nicht angelernt: ihr urteilt selbst",
   "The camera does not open. Allow this page to use it, and close other programs that do.":
     "Die Kamera geht nicht auf. Erlaube sie dieser Seite, und schließ andere Programme, die sie benutzen.",
   "The camera has stopped. Keep this page open and in front.":
     "Die Kamera hat angehalten. Lass diese Seite offen und im Vordergrund.",
-  "The camera must know the table first. Or lay the printed calibration sheet beside the parts.":
-    "Die Kamera muss erst den Tisch kennen. Oder leg das gedruckte Kalibrierblatt neben die Teile.",
   "The card is discarded, which costs one point.": "Die Karte wird abgeworfen. Das kostet einen Punkt.",
   "The card {name}": "Die Karte {name}",
   "The chosen part": "Das gewählte Teil",
@@ -402,8 +393,6 @@ export const GERMAN = {
   "The workers sit": "Die Arbeiter sitzen",
   "These pictures and settings, with your answer. Nothing is sent: you decide who gets the file. Look first whether anyone can be seen.":
     "Diese Bilder und Einstellungen, mit deiner Antwort. Nichts wird gesendet: Du entscheidest, wer die Datei bekommt. Schau vorher, ob jemand zu sehen ist.",
-  "These sizes are a guess. Measure your parts once, and the referee sees better.":
-    "Diese Maße sind geschätzt. Messt eure Teile einmal, dann sieht der Schiri besser.",
   "They replace your own sizes in every deck.": "Sie ersetzen eure Maße in jedem Stapel.",
   Thickness: "Dicke",
   "This browser cannot show that photo. Choose a JPEG or a PNG.":
@@ -518,8 +507,6 @@ export const GERMAN = {
   "Who sat where": "Wer wo saß",
   "The recording is cut short. It was judged as far as it goes.":
     "Die Aufnahme bricht ab. Sie wurde geprüft, so weit sie reicht.",
-  "The video shows no claims, so any card could score and none was discarded.":
-    "Das Video zeigt keine Meldungen. Darum konnte jede Karte zählen, und keine wurde abgeworfen.",
   "No game was found in this video. The camera must stand still, and see the players' work from above.":
     "In diesem Video ist kein Spiel zu finden. Die Kamera muss still stehen und von oben auf den Tisch schauen.",
   "too late for a point": "zu spät für einen Punkt",
@@ -527,6 +514,46 @@ export const GERMAN = {
   "Who is who?": "Wer ist wer?",
   "One board": "Eine Tafel",
   "One monument": "Ein Bauwerk",
+  "Where no card was shown, any card could score and none was discarded.":
+    "Wo keine Karte gezeigt wurde, konnte jede Karte zählen, und keine wurde abgeworfen.",
+  "Hold the card close to the camera": "Halte die Karte nah vor die Kamera",
+  "Read it": "Lesen",
+  "Show it to the camera": "Der Kamera zeigen",
+  "Does the camera swap left and right?": "Vertauscht die Kamera links und rechts?",
+  "Answer on the referee's screen.": "Antwortet am Bildschirm des Schiris.",
+  "It reads properly": "Die Schrift ist richtig",
+  "It is backwards": "Die Schrift ist gespiegelt",
+  "Hold some writing into the picture, such as the game's box.":
+    "Haltet etwas mit Schrift ins Bild, zum Beispiel die Schachtel.",
+  "How many points is the card worth?": "Wie viele Punkte bringt die Karte?",
+  "Lay it face up beside your monument.": "Legt sie offen neben euer Bauwerk.",
+  "The box's cards, not taught: each is read when it is shown":
+    "Die Karten der Schachtel, nicht angelernt: Jede wird beim Zeigen gelesen",
+  "Or tap a card that the referee knows": "Oder tipp auf eine Karte, die der Schiri kennt",
+  "First add a photo of the card, or tap one.": "Füg zuerst ein Foto der Karte hinzu, oder tipp auf eine.",
+  "As I read it": "So habe ich sie gelesen",
+  "I have learnt the sizes of your parts from this, and will remember them.":
+    "Dabei habe ich die Maße eurer Teile gelernt, und merke sie mir.",
+  "Tap the monument that is meant, or move the mark with the arrow keys":
+    "Tipp auf das gemeinte Bauwerk, oder verschieb die Marke mit den Pfeiltasten",
+  "The one most like the card": "Das, das der Karte am meisten gleicht",
+  "Two monuments in the photo? Tap yours": "Zwei Bauwerke auf dem Foto? Tipp auf eures",
+  "Lay a card flat in good light, close to the camera.": "Leg eine Karte flach in gutes Licht, nah an die Kamera.",
+  "Take its picture, with all four corners in it.": "Mach ein Bild, auf dem alle vier Ecken zu sehen sind.",
+  "Check it with care: {advice}.": "Prüf sie genau: {advice}.",
+  "These sizes are a guess. The referee learns yours from the monuments that it judges.":
+    "Diese Maße sind geraten. Eure lernt der Schiri an den Bauwerken, die er prüft.",
+  "The referee has learnt these proportions from your monuments. Measuring makes its verdicts quicker.":
+    "Diese Verhältnisse hat der Schiri an euren Bauwerken gelernt. Nach dem Messen urteilt er schneller.",
+  "Teach by showing the cards": "Durch Zeigen anlernen",
+  "No cards yet. Show the printed cards to the camera, one after another.":
+    "Noch keine Karten. Zeig der Kamera die gedruckten Karten, eine nach der anderen.",
+  "Only a card that is shown scores": "Nur eine gezeigte Karte zählt",
+  "Only the proportions are true, since nothing of known size was in the picture. That is enough for judging.":
+    "Nur die Verhältnisse stimmen, weil nichts mit bekannter Größe im Bild war. Zum Prüfen reicht das.",
+  "For true millimetres, calibrate the camera, or lay the calibration sheet beside the parts.":
+    "Für echte Millimeter kalibrier die Kamera, oder leg das Kalibrierblatt neben die Teile.",
+  "Or judge it yourselves. It is worth": "Oder urteilt selbst. Sie bringt",
 };
 
 /** @type {Record<string, string>} The colours and shapes of parts, which come from a family's files. */

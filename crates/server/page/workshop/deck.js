@@ -21,7 +21,8 @@ export async function showDeck(root, deck) {
   const refresh = () => showDeck(root, deck);
 
   const adding = [
-    linkButton(t("Teach by building"), "camera", { href: address("teach", deck), class: "primary" }),
+    linkButton(t("Teach by showing the cards"), "card", { href: address("show", deck), class: "primary" }),
+    linkButton(t("Teach by building"), "camera", { href: address("teach", deck) }),
     linkButton(t("Enter in the editor"), "pencil", { href: address("edit", deck) }),
   ];
   const sharing = [
@@ -40,9 +41,7 @@ export async function showDeck(root, deck) {
     });
     return h("button", { type: "button", class: "card-face", onclick: () => openCard(deck, name, refresh) }, face);
   });
-  const howToStart = t(
-    "No cards yet. Build each printed card's monument once in front of the camera, or enter it in the editor.",
-  );
+  const howToStart = t("No cards yet. Show the printed cards to the camera, one after another.");
   fill(
     root,
     heading(

@@ -12,12 +12,16 @@ import { showEditor } from "./editor.js";
 import { showParts, sizeWords } from "./parts.js";
 import { showTeaching } from "./teach.js";
 
+const GUESSED = t("These sizes are a guess. The referee learns yours from the monuments that it judges.");
+const LEARNT = t("The referee has learnt these proportions from your monuments. Measuring makes its verdicts quicker.");
+
 /** @type {import("../screens.js").Screen["show"]} */
 export function show(root, signal, [screen, deck = "", card]) {
   root.className = "page workshop";
   if (screen === "parts") return showParts(root, signal);
   if (screen === "deck") return showDeck(root, deck);
-  if (screen === "teach") return showTeaching(root, signal, deck);
+  if (screen === "teach") return showTeaching(root, signal, deck, false);
+  if (screen === "show") return showTeaching(root, signal, deck, true);
   if (screen === "edit") return showEditor(root, deck, card);
   return showFrontPage(root);
 }
@@ -28,8 +32,8 @@ async function showFrontPage(root) {
   fill(root, h("h1", {}, t("Ugg-Tect workshop")), h("div", { class: "columns" }, partsPanel(parts), decksPanel(decks)));
 }
 
-/** @param {{parts: import("./common.js").Part[], measured: boolean, trouble: string | null}} inUse */
-function partsPanel({ parts, measured, trouble }) {
+/** @param {{parts: import("./common.js").Part[], measured: boolean, learnt: boolean, trouble: string | null}} inUse */
+function partsPanel({ parts, measured, learnt, trouble }) {
   const rows = parts.map((part) =>
     h("li", {}, partIcon(part), h("b", {}, partTitle(part)), h("span", { class: "soft" }, sizeWords(part))),
   );
@@ -37,10 +41,9 @@ function partsPanel({ parts, measured, trouble }) {
     "section",
     { class: "panel stack" },
     h("h2", {}, t("Your parts")),
-    !measured &&
-      warning(trouble ?? t("These sizes are a guess. Measure your parts once, and the referee sees better.")),
+    trouble ? warning(trouble) : !measured && h("p", { class: "soft" }, learnt ? LEARNT : GUESSED),
     h("ul", { class: "part-list" }, rows),
-    linkButton(t("Measure the parts"), "ruler", { href: address("parts"), class: measured ? "" : "primary" }),
+    linkButton(t("Measure the parts"), "ruler", { href: address("parts") }),
   );
 }
 

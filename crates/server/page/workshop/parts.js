@@ -4,9 +4,8 @@ import { get, post } from "../lib/api.js";
 import { confirmFirst, finishAt, guardWork } from "../lib/confirm.js";
 import { button, fill, h } from "../lib/dom.js";
 import { checkNumbers, field, select } from "../lib/forms.js";
-import { state } from "../lib/state.js";
 import { partWord, t } from "../lib/words.js";
-import { address, api, goodNews, heading, linkButton, partIcon, partTitle, warning } from "./common.js";
+import { address, api, goodNews, heading, partIcon, partTitle, warning } from "./common.js";
 import { photoForm, photoSource } from "./looking.js";
 
 /** @typedef {import("./common.js").Part} Part */
@@ -59,7 +58,7 @@ export async function showParts(root, signal) {
   const measure = async (photo) => {
     const form = photoForm([photo]);
     form.append("parts", JSON.stringify(parts));
-    /** @type {{parts: Part[], unseen: number[]}} */
+    /** @type {{parts: Part[], unseen: number[], has_scale: boolean}} */
     const measured = await post(api("measure"), form);
     showRows(measured.parts);
     const unseen = measured.unseen.map((index) => partTitle(parts[index])).join(", ");
@@ -72,6 +71,14 @@ export async function showParts(root, signal) {
             }),
           )
         : goodNews(t("All parts are measured. Look the sizes over, and save them.")),
+      !measured.has_scale &&
+        h(
+          "small",
+          {},
+          t(
+            "Only the proportions are true, since nothing of known size was in the picture. That is enough for judging.",
+          ),
+        ),
     );
   };
   /** @param {Event} event */
@@ -98,17 +105,13 @@ export async function showParts(root, signal) {
   );
   showRows(parts);
 
-  const needsSheet = t("The camera must know the table first. Or lay the printed calibration sheet beside the parts.");
   const byCamera = h(
     "section",
     { class: "panel stack" },
     h("h2", {}, t("With the camera")),
     h("p", {}, t("Lay the parts on the table, a hand's width apart. Point the camera down at them at a slant.")),
-    state.camera.size &&
-      !state.camera.calibrated &&
-      warning(needsSheet, linkButton(t("Calibrate"), "camera", { href: "#camera" })),
     photoSource(signal, t("Measure"), measure),
-    h("small", {}, t("A phone photo must also show the calibration sheet, which gives the scale.")),
+    h("small", {}, t("For true millimetres, calibrate the camera, or lay the calibration sheet beside the parts.")),
     outcome,
   );
   const byRuler = h(

@@ -1,4 +1,4 @@
-// Teaching cards by building them: one press to look, and one to save.
+// Teaching cards by showing or by building them: one press to look, and one to save.
 
 import { get, post } from "../lib/api.js";
 import { confirmLeaving, guardWork, releaseWork } from "../lib/confirm.js";
@@ -9,7 +9,7 @@ import { address, api, cardCount, goodNews, heading, nextName, saveRow, warning 
 import { editor } from "./editor.js";
 import { photoForm, photoSource } from "./looking.js";
 
-/** @typedef {import("./common.js").Draft & {advice: string | null, twin: string | null, picture: string}} Taught */
+/** @typedef {import("./common.js").Draft & {advice: string | null, twin: string | null, picture: string, points: number | null, print: string | null, photo: string | null}} Taught */
 
 /** More views than this of one monument add nothing. */
 const MAX_VIEWS = 4;
@@ -18,10 +18,11 @@ const MAX_VIEWS = 4;
  * @param {HTMLElement} root
  * @param {AbortSignal} signal
  * @param {string} deck
+ * @param {boolean} isPrinted The pictures show printed cards, and not monuments.
  */
-export async function showTeaching(root, signal, deck) {
-  /** @type {[{cards: {name: string}[]}, {parts: import("./common.js").Part[]}]} */
-  const [{ cards }, { parts }] = await Promise.all([get(api("deck", { deck })), get(api("parts"))]);
+export async function showTeaching(root, signal, deck, isPrinted) {
+  /** @type {{cards: {name: string}[]}} */
+  const { cards } = await get(api("deck", { deck }));
   /** @type {import("./looking.js").Photo[]} The views of this monument that the next photo adds to. */
   let views = [];
   const result = h("section", { class: "panel stack", "aria-live": "polite" });
@@ -32,11 +33,13 @@ export async function showTeaching(root, signal, deck) {
     views = [];
     releaseWork();
     fill(progress, cardCount(cards.length));
-    const steps = [
-      t("Build a card's monument, and put the spare parts aside."),
-      t("Take your hands away, and take its picture."),
-      t("Check it, and press the card's points."),
-    ];
+    const taking = isPrinted
+      ? [t("Lay a card flat in good light, close to the camera."), t("Take its picture, with all four corners in it.")]
+      : [
+          t("Build a card's monument, and put the spare parts aside."),
+          t("Take your hands away, and take its picture."),
+        ];
+    const steps = [...taking, t("Check it, and press the card's points.")];
     fill(
       result,
       news,
@@ -49,20 +52,24 @@ export async function showTeaching(root, signal, deck) {
     );
     fill(root, heading(t("Teach {deck}", { deck }), address("deck", deck), progress), columns);
   };
+  /** @type {string | null} Of the printed card, by which it will be recognised at the table. */
+  let kept = null;
   /** @type {(pieces: import("./common.js").Piece[], name: string, points: number) => Promise<void>} */
   const save = async (pieces, name, points) => {
-    await post(api("card"), { deck, name, points, pieces });
+    await post(api("card"), { deck, name, points, pieces, photo: kept });
     cards.push({ name });
     waitForNext(goodNews(t("{name} is saved, for {points} points.", { name, points })));
   };
   /** @param {Taught} taught */
-  const mend = ({ pieces, picture }) => {
+  const mend = async ({ pieces, picture, print }) => {
+    // Each look may have taught the referee their sizes.
+    const { parts } = await get(api("parts"));
     const cancel = button(t("Cancel"), () => confirmLeaving(() => waitForNext()), { icon: "cross" });
     const name = nextName(cards);
     fill(
       root,
       heading(t("Mend {name}", { name }), address("deck", deck), cancel),
-      editor({ parts, pieces, name, picture, save }),
+      editor({ parts, pieces, name, picture: print ?? picture, save }),
     );
   };
   /** @param {import("./looking.js").Photo} photo */
@@ -70,20 +77,29 @@ export async function showTeaching(root, signal, deck) {
     const photos = [...views, photo].slice(-MAX_VIEWS);
     const form = photoForm(photos);
     form.append("deck", deck);
+    form.append("printed", String(isPrinted));
     /** @type {Taught} */
     const taught = await post(api("teach"), form);
     if (!signal.aborted) guardWork(() => true);
     // Unless another view is wanted, the next photo starts afresh: the monument may have been put right.
-    views = taught.advice ? photos : [];
+    // Nor is a card joined to the one before, since the next may be shown at any time.
+    views = taught.advice && !isPrinted ? photos : [];
+    kept = taught.photo;
     const askForView = () => {
       views = photos;
       another.replaceWith(warning(t("Turn the monument or move the phone, and take one more picture.")));
     };
+    const { advice } = taught;
     const another = button(t("Add a view"), askForView, { icon: "plus" });
     fill(
       result,
       h("h2", {}, t("Is this the card?")),
-      taught.advice && warning(t("One more picture is needed, because {advice}.", { advice: taught.advice })),
+      advice &&
+        warning(
+          isPrinted
+            ? t("Check it with care: {advice}.", { advice })
+            : t("One more picture is needed, because {advice}.", { advice }),
+        ),
       taught.twin && warning(t("This looks like {name}, which the deck has already.", { name: taught.twin })),
       !taught.stands && warning(t("As it was seen, this would fall over. Check it with care.")),
       h(
@@ -92,12 +108,12 @@ export async function showTeaching(root, signal, deck) {
         cardView(taught.scene),
         h("img", { class: "picture", src: taught.picture, alt: t("The parts as they were found") }),
       ),
-      saveRow(nextName(cards), (name, points) => save(taught.pieces, name, points)),
+      saveRow(nextName(cards), (name, points) => save(taught.pieces, name, points), taught.points ?? undefined),
       h(
         "div",
         { class: "row" },
         button(t("Mend"), () => mend(taught), { icon: "pencil" }),
-        !taught.advice && another,
+        !advice && !isPrinted && another,
         button(t("Start again"), () => waitForNext(), { icon: "undo" }),
       ),
     );

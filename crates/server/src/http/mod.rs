@@ -16,7 +16,7 @@ mod work;
 use std::sync::Arc;
 
 pub use access::{Gate, KEY_PREFIX, Keys, Origin, Way};
-use anyhow::Result;
+use anyhow::{Context, Result};
 pub use assets::serve as serve_asset;
 use axum::Json;
 use axum::http::header;
@@ -33,6 +33,8 @@ pub use upload::Upload;
 pub use videos::{SentVideo, Videos, discard_videos};
 pub use work::{blocking, heavy};
 
+const JPEG_URL: &str = "data:image/jpeg;base64,";
+
 pub type SharedTable = Arc<tableref_engine::live::Table>;
 
 /// The answer for JSON that has words in it.
@@ -47,5 +49,11 @@ pub fn jpeg(bytes: Vec<u8>) -> Response {
 
 /// A picture as text that an `<img>` can show, for sending inside JSON.
 pub fn data_url(picture: &tableref_vision::Image) -> Result<String> {
-    Ok(format!("data:image/jpeg;base64,{}", BASE64_STANDARD.encode(picture.encode("jpg")?)))
+    Ok(format!("{JPEG_URL}{}", BASE64_STANDARD.encode(picture.encode("jpg")?)))
+}
+
+/// The picture that [`data_url`] gave.
+pub fn from_data_url(text: &str) -> Result<tableref_vision::Image> {
+    let bytes = text.strip_prefix(JPEG_URL).and_then(|text| BASE64_STANDARD.decode(text).ok());
+    Ok(tableref_vision::source::decode_photo("the photo", &bytes.context("Send the photo as it was given.")?)?)
 }

@@ -11,10 +11,16 @@ use tableref_vision::Image;
 use super::{data_url, jpeg};
 
 /// The command line's JSON with `text`, `findings`, `picture` and `drawn` added, or the picture alone if that is what was
-/// asked for. `picture` has the verdict written on it, so that it can be shared as it is, and `drawn` has no words.
-pub fn answer(request: &HeaderMap, report: Report, findings: Json<Value>, drawn: &Image) -> Result<Response> {
+/// asked for. `picture` is the `whole` with the verdict written on it, to be shared as it is. `drawn` is only the work.
+pub fn answer(
+    request: &HeaderMap,
+    report: Report,
+    findings: Json<Value>,
+    whole: &Image,
+    drawn: &Image,
+) -> Result<Response> {
     let Report { words, mut json, .. } = report;
-    let picture = drawn.with_footer(&words)?;
+    let picture = whole.with_footer(&words)?;
     if request.get(header::ACCEPT).is_some_and(|accept| accept.as_bytes().starts_with(b"image/")) {
         let verdict = json["verdict"].as_str().unwrap_or_default().to_owned();
         return Ok(([("tableref-verdict", verdict)], jpeg(picture.encode("jpg")?)).into_response());

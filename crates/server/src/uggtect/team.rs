@@ -12,7 +12,7 @@ use tableref_engine::live::Table;
 use tableref_engine::uggtect::drawing::{Scene, card_svg};
 use tableref_engine::uggtect::{Bench, Shot};
 use tableref_engine::words::{Language, Objection, Worded, uggtect as words};
-use tableref_engine::{Presented, Session, Viewer};
+use tableref_engine::{Presented, Seen, Session, Viewer};
 use tableref_referee::Game;
 use tableref_referee::uggtect::game::{Refusal, Uggtect};
 
@@ -24,6 +24,7 @@ pub fn routes() -> Router<SharedTable> {
         .route("/api/team/{team}/card", get(card_picture))
         .route("/api/team/{team}/hint", get(hint))
         .route("/api/team/{team}/photo", post(photo))
+        .route("/api/team/{team}/print", post(print))
 }
 
 /// Which card a request is about: the one that the team had at this turn of this game.
@@ -131,10 +132,15 @@ async fn hint(
             Ok((
                 Bench::of(game),
                 name,
-                Shot { picture, camera: session.scenery, near: game.site(team), seen: Some(session.journal.now()) },
+                Shot {
+                    camera: session.scenery,
+                    near: game.site(team),
+                    seen: Some(session.journal.now()),
+                    ..Shot::photo(picture)
+                },
             ))
         })?;
-        let (ruling, parts) = (bench.judge(&[shot], &name)?, &bench.equipment.parts);
+        let (ruling, parts) = (bench.judge(&[shot], bench.plan(&name)?)?, &bench.equipment.parts);
         let (texts, orders) = (words::findings(&ruling.finding, parts), words::orders(&ruling.finding, parts));
         Ok(worded(language, json!({ "verdict": ruling.verdict, "texts": texts, "orders": orders })))
     })
@@ -158,10 +164,37 @@ async fn photo(
             Ok((Bench::of(session.game()), asked))
         })?;
         let photos = upload.colour_photos("photo")?;
-        let shots = table.with_observer::<Uggtect, _>(|observer| Ok(observer.add_photos(&asked, photos)))?;
-        let seen = bench.examine(asked, &shots)?;
+        let (shots, print) = table.with_observer::<Uggtect, _>(|observer| Ok(observer.add_photos(&asked, photos)))?;
+        let seen = bench.examine(asked, &shots, print.as_deref())?.seen;
         table.with_session::<Uggtect, _>(&turn.game, |session| {
             session.see(seen);
+            Ok(())
+        })
+    })
+    .await
+}
+
+/// Reads the card of a claim from a photo of its print.
+async fn print(
+    State(table): State<SharedTable>,
+    Extension(viewer): Extension<Viewer>,
+    Path(team): Path<usize>,
+    Query(turn): Query<Turn>,
+    upload: Upload,
+) -> Answer<()> {
+    let viewer = if viewer == Viewer::Phone { Viewer::Table } else { viewer };
+    heavy(move || {
+        let (bench, asked) = at_turn(&table, viewer, team, &turn, move |session| {
+            Ok((Bench::of(session.game()), session.game().examination(team).context(Refusal::NotClaimed.words())?))
+        })?;
+        let photo = upload.colour_photos("photo")?.swap_remove(0);
+        let read = bench.read_print(team, asked.turn, &photo)?;
+        table.with_observer::<Uggtect, _>(|observer| {
+            observer.set_print(&asked, photo);
+            Ok(())
+        })?;
+        table.with_session::<Uggtect, _>(&turn.game, |session| {
+            session.see(Seen::now(read));
             Ok(())
         })
     })

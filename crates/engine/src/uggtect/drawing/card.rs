@@ -22,7 +22,9 @@ pub fn card_svg(card: &Card, parts: &[Part], language: Language) -> String {
     let scene = Scene::new(parts, &card.placements, language);
     let perspective = clearest_view(&scene).svg(Point2::new(300.0, 340.0), Vector2::new(480.0, 410.0), 30.0);
     let plan = View::from_above(&scene).svg(Point2::new(300.0, 688.0), Vector2::new(330.0, 150.0), 22.0);
-    let (name, points) = (escaped(&card.name), card.points);
+    let name = escaped(&card.name);
+    // A card that was read from its print may be worth anything.
+    let points = if card.points == 0 { "?".into() } else { card.points.to_string() };
     let name_size = 44.0 * (NAME_ROOM / card.name.chars().count() as f64).min(1.0);
     let (caption, description) = (escaped(&scene.caption), escaped(&scene.description));
     let [unit, from, above, front] =

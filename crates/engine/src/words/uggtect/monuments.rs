@@ -211,6 +211,14 @@ pub fn doubt(doubt: &Doubt<Fault>, parts: &[Part]) -> Text {
     }
 }
 
+/// The other cause of a mirror image in a photo.
+pub fn mirroring_camera() -> Text {
+    text!(
+        "or the camera has mirrored the picture. If so, switch on “The pictures are mirror images”",
+        "oder die Kamera hat das Bild gespiegelt. Dann schalte „Die Bilder sind spiegelverkehrt“ ein"
+    )
+}
+
 /// Names the parts that count only because they were seen before they were built in, if there are any.
 pub fn remembered(hidden: &[usize], parts: &[Part]) -> Option<Text> {
     let names = Text::join(hidden.iter().map(|&part| the(parts, part)).collect::<Vec<_>>(), &text!(" and ", " und "));
@@ -252,7 +260,11 @@ impl Worded for Placing {
 pub fn findings(finding: &Finding, parts: &[Part]) -> Vec<Text> {
     let faults = finding.faults.iter().map(|it| fault(it, parts));
     let doubts = finding.doubt.iter().map(|it| doubt(it, parts)).chain(finding.placing.map(|it| it.words()));
-    faults.chain(doubts).chain(finding.texts.iter().map(Text::same)).collect()
+    faults
+        .chain(doubts)
+        .chain(remembered(&finding.remembered, parts))
+        .chain(finding.texts.iter().map(Text::same))
+        .collect()
 }
 
 /// The gestures and Stone Age words that would mend those flaws.

@@ -1,5 +1,6 @@
 //! What is said, listed and refused during a game.
 
+use tableref_referee::Verdict;
 use tableref_referee::uggtect::Part;
 use tableref_referee::uggtect::game::{Call, Event, Face, MAX_PLAYERS, Members, Outcome, Refusal, Remark};
 
@@ -121,6 +122,25 @@ pub fn announcement(remark: &Remark, names: &[String], teams: &[Members], hides_
             );
             Announcement::new(Tone::Plain, None, text)
         }
+        Remark::Ruled { team, ref card, verdict, .. } => {
+            let same = match verdict {
+                Verdict::Valid => Remark::Built { team, card: card.clone() },
+                Verdict::Invalid => Remark::Discarded { team, cause: Outcome::Flaw },
+                Verdict::Unsure => Remark::Unsure { team, again: true },
+            };
+            return announcement(&same, names, teams, hides_scores);
+        }
+        Remark::Mirrored { is_sure: false } => {
+            let text = text!("Is my picture a mirror image?", "Ist mein Bild spiegelverkehrt?");
+            Announcement::new(Tone::Plain, None, text)
+        }
+        Remark::Mirrored { is_sure: true } => {
+            let text = text!(
+                "My picture is a mirror image. Flip it under Camera.",
+                "Mein Bild ist spiegelverkehrt. Spiegelt es unter Kamera."
+            );
+            Announcement::new(Tone::Warn, None, text)
+        }
         Remark::Joined { .. } => return None,
     })
 }
@@ -145,7 +165,7 @@ pub fn step(event: &Event, names: &[String]) -> Text {
         Event::Dealt { team, .. } => (text!("the draw", "Ziehen"), team),
         Event::Claimed { team } => (text!("the claim", "Meldung"), team),
         Event::Shown { team, .. } => (text!("the choice of card", "Wahl der Karte"), team),
-        Event::Judged { team, .. } => (text!("the verdict", "Urteil"), team),
+        Event::Judged { team, .. } | Event::Torn { team, .. } => (text!("the verdict", "Urteil"), team),
         Event::Built { team, .. } => (text!("the monument", "Bauwerk"), team),
         Event::Voted { team, .. } => (text!("the vote", "Abstimmung"), team),
         Event::Fell { team } => (text!("“it fell”", "„umgefallen“"), team),

@@ -13,6 +13,10 @@ pub const NOT_CALLED: &str = "nothing";
 /// A flaw of a monument.
 pub fn fault(fault: &Fault, parts: &[Part]) -> String {
     match *fault {
+        Fault::Mirrored => {
+            let flaw = monuments::fault(fault, parts);
+            format!("{flaw}, unless the camera mirrors its pictures: --mirrored flips them back")
+        }
         Fault::Turned { part, degrees } => format!("{} is turned {degrees} degrees from its place", the(parts, part)),
         Fault::Moved { part, ref by } if !by.is_empty() => {
             let ways: Vec<_> = by.iter().map(|&(mm, direction)| format!("{mm} mm {}", too_far(direction))).collect();
@@ -75,6 +79,20 @@ pub fn joined(name: &str, [x, y]: [f64; 2]) -> String {
 pub fn built(name: &str, card: &Face) -> String {
     format!("Ugg-tect! {name} has built {:?}, for {} points", card.name, card.points)
 }
+
+/// A card that was shown in a replay.
+pub fn shown(name: &str, card: &Face, verdict: Verdict, finding: &Finding, parts: &[Part]) -> String {
+    let faults = finding.faults.iter().map(|it| fault(it, parts));
+    let why = faults.chain(finding.doubt.iter().map(|it| doubt(it, parts))).collect::<Vec<_>>().join(", and ");
+    match verdict {
+        Verdict::Valid => built(name, card),
+        Verdict::Invalid => format!("{name} shows {:?} and loses a point: {why}", card.name),
+        Verdict::Unsure => format!("{name} shows {:?}, which is not scored: {why}", card.name),
+    }
+}
+
+/// A replay has seen a card's mirror image.
+pub const MIRRORED_CARD: &str = "A card shows as its mirror image, and is not counted. Give --mirrored.";
 
 /// A near miss in a replay.
 pub fn near_miss(name: &str, card: &str, faults: &[Fault], parts: &[Part]) -> String {

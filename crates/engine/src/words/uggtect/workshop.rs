@@ -1,7 +1,5 @@
 //! What is said about decks, and printed on cards.
 
-use tableref_vision::calibration::Obstacle;
-
 use crate::words::{Text, Worded, text};
 
 /// Why a card or a deck cannot be used, taught or saved.
@@ -12,6 +10,8 @@ pub enum Lack {
     NoSuchDeck,
     EmptyDeck,
     NoMonument,
+    NoPrint,
+    NoFaces,
     NoParts,
     NoName,
     NoSizes,
@@ -26,6 +26,14 @@ impl Worded for Lack {
             Self::NoMonument => text!(
                 "No monument is in view. Bring it nearer, into good light, and try again.",
                 "Kein Bauwerk zu sehen. Hol es näher und ins Licht, und versuch es noch einmal."
+            ),
+            Self::NoPrint => text!(
+                "I cannot read the card. Bring it nearer, into even light, with all four corners in the picture.",
+                "Ich kann die Karte nicht lesen. Hol sie näher und in gleichmäßiges Licht, mit allen vier Ecken im Bild."
+            ),
+            Self::NoFaces => text!(
+                "The deck has no photos of its cards, so none could be recognised. Teach the cards by showing them, or put NAME.jpg beside each NAME.toml.",
+                "Der Stapel hat keine Fotos seiner Karten, also wäre keine zu erkennen. Lern die Karten durch Zeigen an."
             ),
             Self::NoParts => text!("Put at least one part on the table.", "Stell mindestens ein Teil auf den Tisch."),
             Self::NoName => text!("Give the card a name.", "Gib der Karte einen Namen."),
@@ -67,16 +75,6 @@ pub fn card_is_taken(name: &str) -> Text {
     text!(
         "This deck has a card named {name} already. Choose another name, or mend that card.",
         "In diesem Stapel heißt schon eine Karte {name}. Nimm einen anderen Namen, oder ändere jene Karte."
-    )
-}
-
-/// Parts cannot be measured.
-pub fn no_scale(obstacle: Obstacle) -> Text {
-    let obstacle = obstacle.words();
-    text!(
-        "Sizes need a calibrated camera or the sheet in the photo. {obstacle}",
-        "Zum Messen muss die Kamera kalibriert oder das Blatt im Foto sein. {obstacle}",
-        obstacle
     )
 }
 

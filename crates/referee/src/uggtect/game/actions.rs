@@ -11,7 +11,7 @@ use crate::game::require;
 use crate::{Spot, Verdict};
 
 /// Shares of the picture. Two teams cannot build closer together than this.
-const MIN_SITES_APART: f64 = 0.15;
+pub(super) const MIN_SITES_APART: f64 = 0.15;
 const MAX_POINTS: u32 = 99;
 
 /// What a button asks. A call is named by its number.
@@ -102,20 +102,11 @@ impl Uggtect {
                 Ok(vec![Record(now, Event::Dealt { team, card: self.top_card()? })])
             }
             TeamAction::Claim if own.claim().is_some() => Ok(Vec::new()),
-            TeamAction::Claim => playing.and(holding).map(|()| {
-                let taps = Inquiry { stage: Stage::Taps, is_secret: true, since: now, ..Inquiry::default() };
-                let taps = Effect::Note(Note::Inquiry(team, taps));
-                vec![Record(now, Event::Claimed { team }), taps, Say(Remark::Claimed { team })]
-            }),
+            TeamAction::Claim => playing.and(holding).map(|()| Self::claim(now, team)),
             TeamAction::Show { .. } if claimed.is_ok() && own.card().is_some() => Ok(Vec::new()),
             TeamAction::Show { card, points } => {
                 let card = claimed.and(self.undrawn_card(card, points))?;
-                let stage = match self.inquiries[team].stage {
-                    Stage::Taps => Stage::Taps,
-                    _ if self.equipment.card(&card.name).is_some() && !self.awaits_protest(team) => Stage::Looking,
-                    _ => Stage::Players,
-                };
-                Ok(vec![Record(now, Event::Shown { team, card }), self.revise(team, |it| it.stage = stage)])
+                Ok(self.show(now, team, card, self.inquiries[team].is_read))
             }
             TeamAction::LookAgain if self.inquiries[team].stage != Stage::Players => Ok(Vec::new()),
             TeamAction::LookAgain => {
@@ -126,7 +117,7 @@ impl Uggtect {
             TeamAction::Protest => {
                 let card =
                     own.card().filter(|_| self.inquiries[team].stage == Stage::Players).ok_or(Refusal::NotShown)?;
-                let stage = if self.equipment.card(&card.name).is_some() { Stage::Looking } else { Stage::Players };
+                let stage = if self.can_judge(team, &card.name) { Stage::Looking } else { Stage::Players };
                 Ok(vec![self.revise(team, |it| (it.stage, it.is_protested) = (stage, true))])
             }
             TeamAction::Fell => claimed.map(|()| vec![Record(now, Event::Fell { team }), Say(Remark::Fell { team })]),
@@ -149,6 +140,29 @@ impl Uggtect {
                 Ok(vec![Record(now, Event::RolesChanged { team, member }), Say(Remark::NewUggTect { team, member })])
             }
         }
+    }
+
+    pub(super) fn claim(now: f64, team: usize) -> Effects {
+        let taps = Inquiry { stage: Stage::Taps, is_secret: true, since: now, ..Inquiry::default() };
+        vec![
+            Record(now, Event::Claimed { team }),
+            Effect::Note(Note::Inquiry(team, taps)),
+            Say(Remark::Claimed { team }),
+        ]
+    }
+
+    /// Says which card an open claim is for.
+    pub(super) fn show(&self, now: f64, team: usize, card: Face, is_read: bool) -> Effects {
+        let can_judge = is_read || self.equipment.card(&card.name).is_some();
+        let stage = match self.inquiries[team].stage {
+            Stage::Taps => Stage::Taps,
+            _ if can_judge && !self.awaits_protest(team) => Stage::Looking,
+            _ => Stage::Players,
+        };
+        vec![
+            Record(now, Event::Shown { team, card }),
+            self.revise(team, |it| (it.stage, it.is_read) = (stage, is_read)),
+        ]
     }
 
     pub(super) fn lay_down(&self, now: f64, team: usize, outcome: Outcome, event: Event) -> Result<Effects, Refusal> {
@@ -197,7 +211,7 @@ impl Uggtect {
         left.min_by_key(|card| is_seen(&card.name)).map(|card| Some(card.into())).ok_or(Refusal::GameOver)
     }
 
-    fn undrawn_card(&self, name: Option<String>, points: Option<u32>) -> Result<Face, Refusal> {
+    pub(super) fn undrawn_card(&self, name: Option<String>, points: Option<u32>) -> Result<Face, Refusal> {
         let card = match name {
             Some(name) => self.equipment.card(&name).ok_or(Refusal::NoSuchCard)?.into(),
             None => {

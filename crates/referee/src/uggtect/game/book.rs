@@ -85,6 +85,27 @@ pub struct Call {
 }
 
 impl Call {
+    fn new(
+        entry: &Entry<Event>,
+        team: usize,
+        face: Option<Face>,
+        outcome: Outcome,
+        finding: Option<Box<Finding>>,
+    ) -> Self {
+        let Entry { number, time, .. } = *entry;
+        Self {
+            number,
+            team,
+            time,
+            face,
+            outcome,
+            before_striking: outcome,
+            finding,
+            is_overruled: false,
+            declaration: number,
+        }
+    }
+
     /// What the call adds to its team's score.
     pub fn points(&self) -> i32 {
         match self.outcome {
@@ -149,8 +170,12 @@ impl Scorebook {
     /// Each card that has left the deck.
     pub fn drawn(&self) -> impl Iterator<Item = Option<&Face>> {
         let held = self.teams.iter().filter_map(|team| team.hand.as_ref()).map(|hand| hand.face.as_ref());
-        let decided = self.calls.iter().filter(|call| call.outcome != Outcome::Struck).map(|call| call.face.as_ref());
-        held.chain(decided)
+        held.chain(self.laid_down())
+    }
+
+    /// Each card that was built or discarded.
+    pub fn laid_down(&self) -> impl Iterator<Item = Option<&Face>> {
+        self.calls.iter().filter(|call| call.outcome != Outcome::Struck).map(|call| call.face.as_ref())
     }
 
     /// How many players may protest against a team's monument.
@@ -180,19 +205,14 @@ impl Scorebook {
         let Hand { face, claim } = std::mem::take(self.take_turn(team, entry.number)?);
         self.teams[team].hand = None;
         let (time, declaration) = claim.map_or((entry.time, entry.number), |claim| (claim.time, claim.declaration));
-        let (number, before_striking) = (entry.number, outcome);
-        self.calls.push(Call {
-            number,
-            team,
-            time,
-            face,
-            outcome,
-            before_striking,
-            finding,
-            is_overruled: false,
-            declaration,
-        });
+        self.calls.push(Call { time, declaration, ..Call::new(entry, team, face, outcome, finding) });
         Some(())
+    }
+
+    /// With no claims, calls of one moment count as declared together.
+    fn add_unclaimed(&mut self, call: Call) {
+        let together = self.calls.iter().rfind(|other| (other.time - call.time).abs() <= SAME_MOMENT);
+        self.calls.push(Call { declaration: together.map_or(call.number, |other| other.declaration), ..call });
     }
 
     /// `None` if the entry names a team, a claim or a call that is not there.
@@ -229,20 +249,11 @@ impl Scorebook {
             }
             Event::Built { team, card, finding } => {
                 self.teams.get(team)?;
-                let together = self.calls.iter().rfind(|call| (call.time - time).abs() <= SAME_MOMENT);
-                let declaration = together.map_or(number, |call| call.declaration);
-                let (face, outcome, before_striking) = (Some(card), Outcome::Built, Outcome::Built);
-                self.calls.push(Call {
-                    number,
-                    team,
-                    time,
-                    face,
-                    outcome,
-                    before_striking,
-                    finding,
-                    is_overruled: false,
-                    declaration,
-                });
+                self.add_unclaimed(Call::new(entry, team, Some(card), Outcome::Built, finding));
+            }
+            Event::Torn { team, card, finding } => {
+                self.teams.get(team)?;
+                self.add_unclaimed(Call::new(entry, team, Some(card), Outcome::Flaw, Some(finding)));
             }
             Event::Overruled { of, call, outcome } => {
                 let index = of.map_or(call, |number| self.calls.iter().rposition(|call| call.number == number))?;

@@ -74,6 +74,9 @@ pub struct Finding {
     pub faults: Vec<Fault>,
     /// The orders that would mend it.
     pub mends: Vec<Order>,
+    /// The parts that count only because they were seen before they were built in.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remembered: Vec<usize>,
     /// Why there is no verdict.
     pub doubt: Option<Doubt<Fault>>,
     /// What to mend about the camera, then.
@@ -111,6 +114,8 @@ pub enum Event {
     RolesChanged { team: usize, member: usize },
     /// With no claim, a monument stands that matches a card still in the deck.
     Built { team: usize, card: Face, finding: Option<Box<Finding>> },
+    /// Where nobody presses anything, a monument does not match the card that was shown beside it.
+    Torn { team: usize, card: Face, finding: Box<Finding> },
     /// The players change the call that the entry `of` made. Version 1 of the log counts the calls instead.
     Overruled {
         of: Option<usize>,
@@ -144,6 +149,10 @@ pub enum Remark {
     Unsure { team: usize, again: bool },
     /// With no claim, a monument is one mend from a card.
     NearMiss { team: usize, card: String, faults: Vec<Fault> },
+    /// Where nobody presses anything, the camera has judged a monument against the card that was shown beside it.
+    Ruled { team: usize, card: Face, verdict: Verdict, finding: Box<Finding> },
+    /// A known card shows as its mirror image, or a monument does and the camera may be to blame.
+    Mirrored { is_sure: bool },
     /// The claim is taken back.
     Fell { team: usize },
     /// The roles have changed.

@@ -4,6 +4,7 @@ mod actions;
 mod book;
 mod event;
 mod setup;
+mod shown;
 mod sightings;
 #[cfg(test)]
 mod tests;
@@ -14,7 +15,7 @@ pub use actions::{Action, TeamAction};
 pub use book::{Call, Claim, Hand, Scorebook, Team};
 pub use event::{Event, Face, Finding, Outcome, Placing, Refusal, Remark};
 use serde::Serialize;
-pub use setup::{Equipment, Goal, MAX_PLAYERS, MAX_TEAMS, Members, Setup, Side};
+pub use setup::{Equipment, Goal, MAX_PLAYERS, MAX_TEAMS, Members, Setup, ShownCards, Side};
 pub use sightings::{Examination, Observation, Request};
 
 use crate::game::leaders;
@@ -59,6 +60,10 @@ pub struct Inquiry {
     pub is_secret: bool,
     /// For a printed card: the deck's names, the one most like the monument first.
     pub nearest: Vec<String>,
+    /// A card that is not in the deck has been read from its print, and can be judged against.
+    pub is_read: bool,
+    /// The monument looks like its card's mirror image, and the players are asked whether the camera is to blame.
+    pub doubts_handedness: bool,
     /// An opponent has protested, and so asked for the camera.
     is_protested: bool,
     /// When the taps began.
@@ -118,6 +123,11 @@ impl Uggtect {
     pub fn awaits_protest(&self, team: usize) -> bool {
         let is_unjudged = self.book().teams[team].claim().is_some_and(|claim| claim.doubts.is_empty());
         self.setup.vote_first && self.book().opponents(team) > 0 && is_unjudged && !self.inquiries[team].is_protested
+    }
+
+    /// Whether the camera can judge a team's monument against a card of this name.
+    pub fn can_judge(&self, team: usize, card: &str) -> bool {
+        self.equipment.card(card).is_some() || self.inquiries[team].is_read
     }
 
     /// What ends the game.

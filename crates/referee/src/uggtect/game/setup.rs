@@ -1,5 +1,7 @@
 //! What is agreed before the first card. It is stored in the log.
 
+use std::collections::BTreeMap;
+
 use nalgebra::Vector2;
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +34,9 @@ pub struct Setup {
     /// Nobody claims: a finished monument scores for any card that it matches.
     #[serde(default)]
     pub automatic: bool,
+    /// What it means when the camera sees a printed card.
+    #[serde(default)]
+    pub shown_cards: ShownCards,
     /// The camera judges a claim only if an opponent protests.
     #[serde(default)]
     pub vote_first: bool,
@@ -43,6 +48,19 @@ pub struct Setup {
     /// For the order of the deck.
     #[serde(default)]
     pub seed: u32,
+}
+
+/// What it means when the camera sees a printed card.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ShownCards {
+    /// Nothing.
+    #[default]
+    Ignored,
+    /// The team beside it claims it.
+    Claim,
+    /// The same, and no monument scores by itself.
+    OnlyClaim,
 }
 
 /// Who is in a team.
@@ -88,6 +106,10 @@ pub struct Equipment {
     pub cards: Vec<Card>,
     /// The names of the deck's other cards, which would fall over with these parts.
     pub left_out: Vec<String>,
+    /// The parts' sizes are only a first guess.
+    pub is_unmeasured: bool,
+    /// For the name of each card whose print is known, a small picture file of it. Only vision reads these.
+    pub faces: BTreeMap<String, Vec<u8>>,
 }
 
 impl Equipment {
@@ -109,7 +131,7 @@ pub enum Goal {
 impl Setup {
     /// For a table at which nobody presses anything: the camera finds the teams and their cards.
     pub fn automatic() -> Self {
-        Self { automatic: true, ..Self::default() }
+        Self { automatic: true, shown_cards: ShownCards::Claim, ..Self::default() }
     }
 
     /// How far a part may stray.

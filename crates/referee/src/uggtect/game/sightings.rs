@@ -1,6 +1,6 @@
 //! From what vision sees to verdicts: the end of the taps, a claim's ruling, and monuments that nobody claims.
 
-use super::{Effects, Event, Finding, MAX_TEAMS, Note, Outcome, Remark, Stage, Uggtect};
+use super::{Effects, Event, Finding, MAX_TEAMS, Note, Outcome, Remark, ShownCards, Stage, Uggtect};
 use crate::Effect::{self, Record, Say};
 use crate::game::SAME_MOMENT;
 use crate::uggtect::Fault;
@@ -27,6 +27,16 @@ pub enum Observation {
     Judged { asked: Examination, verdict: Verdict, finding: Box<Finding> },
     /// A claim could not be judged. For a card that is not shown yet, these are the most like its monument.
     Unjudged { asked: Examination, nearest: Vec<String> },
+    /// A claimed monument is its card's mirror image, to a camera that may mirror its picture.
+    MaybeMirrored { asked: Examination },
+    /// A known card has come into view as its mirror image.
+    MirroredCard,
+    /// A known card has come into view.
+    CardShown { at: Spot, card: String },
+    /// A print was read for a claim: as a card of the deck, or else as another, which may show its points.
+    CardRead { team: usize, turn: usize, card: Option<String>, points: Option<u32> },
+    /// Where nobody presses anything, the monument `at` a spot was judged against the card that lies beside it.
+    Presented { at: Spot, card: String, verdict: Verdict, finding: Box<Finding> },
     /// A monument matches a card.
     Built { site: usize, card: String },
     /// A monument is one mend from a card.
@@ -55,6 +65,8 @@ pub struct Request {
     pub tapping: Vec<usize>,
     /// The claims that wait for the camera.
     pub examinations: Vec<Examination>,
+    /// The names of the cards that have been laid down, which mean nothing if they lie in view.
+    pub laid_down: Vec<String>,
 }
 
 impl Uggtect {
@@ -74,6 +86,7 @@ impl Uggtect {
             sites: (0..self.book().teams.len()).map(|team| self.site(team)).collect(),
             tapping: self.teams_at(Stage::Taps).collect(),
             examinations: self.teams_at(Stage::Looking).filter_map(|team| self.examination(team)).collect(),
+            laid_down: self.book().laid_down().flatten().map(|face| face.name.clone()).collect(),
         }
     }
 
@@ -96,12 +109,25 @@ impl Uggtect {
             Observation::Unjudged { asked, nearest } if is_open(&asked) => {
                 Some(vec![self.revise(asked.team, |it| (it.stage, it.nearest) = (Stage::Players, nearest))])
             }
-            Observation::Judged { .. } | Observation::Unjudged { .. } => None,
+            Observation::MaybeMirrored { asked } if is_open(&asked) => Some(vec![
+                self.revise(asked.team, |it| (it.stage, it.doubts_handedness) = (Stage::Players, true)),
+                Say(Remark::Mirrored { is_sure: false }),
+            ]),
+            Observation::Judged { .. } | Observation::Unjudged { .. } | Observation::MaybeMirrored { .. } => None,
+            Observation::MirroredCard => Some(vec![Say(Remark::Mirrored { is_sure: true })]),
+            Observation::CardShown { at, card } => self.on_card_shown(now, at, &card),
+            Observation::CardRead { team, turn, card, points } => self.on_card_read(now, team, turn, card, points),
+            Observation::Presented { at, card, verdict, finding } => {
+                self.on_presented(time, at, &card, verdict, finding)
+            }
+            Observation::Built { .. } | Observation::NearMiss { .. }
+                if self.setup.shown_cards == ShownCards::OnlyClaim =>
+            {
+                None
+            }
             Observation::Built { site, card } => {
                 let (team, card) = (self.team_at(site)?, super::Face::from(self.equipment.card(&card)?));
-                // Work finished by the time of the winning call was declared together with it, or before.
-                let is_in_time = self.book().calls.last().is_some_and(|last| time <= last.time + SAME_MOMENT);
-                (!self.book().is_drawn(&card.name) && (is_in_time || self.ending(time).is_none())).then(|| {
+                self.can_score(time, &card.name).then(|| {
                     let finding =
                         Some(Box::new(Finding { seen: Some(now), near: self.site(team), ..Finding::default() }));
                     vec![
@@ -117,6 +143,12 @@ impl Uggtect {
         }
     }
 
+    /// Work finished by the time of the winning call was declared together with it, or before.
+    pub(super) fn can_score(&self, time: f64, card: &str) -> bool {
+        let is_in_time = self.book().calls.last().is_some_and(|last| time <= last.time + SAME_MOMENT);
+        !self.book().is_drawn(card) && (is_in_time || self.ending(time).is_none())
+    }
+
     /// The first thing that is due. The next tick brings the next.
     pub(super) fn on_tick(&self, Now { time: now, has_picture }: Now) -> Option<Effects> {
         let wait = if has_picture { MAX_TAPS_SECONDS } else { MIN_TAPS_SECONDS };
@@ -127,12 +159,13 @@ impl Uggtect {
 
     pub(super) fn end_taps(&self, team: usize, has_picture: bool) -> Effects {
         let card = self.book().teams[team].card();
-        let can_judge = card.map_or(!self.equipment.cards.is_empty(), |face| self.equipment.card(&face.name).is_some());
+        let can_judge = card.map_or(!self.equipment.cards.is_empty(), |face| self.can_judge(team, &face.name));
         let is_put_to_opponents = card.is_some() && self.awaits_protest(team);
         let revised = self.revise(team, |inquiry| {
             inquiry.stage =
                 if has_picture && can_judge && !is_put_to_opponents { Stage::Looking } else { Stage::Players };
             inquiry.is_secret = false;
+            inquiry.doubts_handedness = false;
             inquiry.picture += 1;
         });
         [revised].into_iter().chain(is_put_to_opponents.then_some(Say(Remark::AnyProtest { team }))).collect()

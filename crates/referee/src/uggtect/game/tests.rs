@@ -2,7 +2,7 @@ use super::TeamAction::*;
 use super::*;
 use crate::Verdict;
 use crate::game::Trial;
-use crate::uggtect::{Card, Part};
+use crate::uggtect::{Card, Fault, Part};
 
 type Table = Trial<Uggtect>;
 
@@ -12,7 +12,8 @@ fn table(sizes: &[usize], change: impl FnOnce(&mut Setup)) -> Result<Table, Refu
     let mut setup = Setup { teams: teams.collect(), printed: true, ..Setup::default() };
     change(&mut setup);
     let cards = (3..=6).map(|points| Card::new(&points.to_string(), points, Vec::new())).collect();
-    Uggtect::new(setup, Arc::new(Equipment { parts: Part::default_set(), cards, left_out: Vec::new() })).map(Trial::new)
+    Uggtect::new(setup, Arc::new(Equipment { parts: Part::default_set(), cards, ..Equipment::default() }))
+        .map(Trial::new)
 }
 
 fn two_teams() -> Table {
@@ -214,5 +215,69 @@ fn a_change_of_sites_counts_at_once_and_two_teams_never_share_one() {
 fn impossible_teams_are_refused() {
     for sizes in [&[][..], &[1], &[5], &[1, 3], &[4, 5], &[2, 2, 2]] {
         assert!(table(sizes, |_| {}).is_err());
+    }
+}
+
+const LEFT: Spot = Spot(0.2, 0.6);
+const RIGHT: Spot = Spot(0.8, 0.6);
+
+fn show_card(table: &mut Table, at: Spot, card: &str) {
+    table.see(table.now.time + 1.0, Observation::CardShown { at, card: card.into() });
+}
+
+#[test]
+fn showing_a_card_claims_it_for_the_team_beside_it_and_only_once() {
+    let mut table = table(&[2, 2], |setup| setup.shown_cards = ShownCards::Claim).unwrap();
+    show_card(&mut table, RIGHT, "4");
+    assert!(!table.game.book().is_stopped(), "the game has not begun");
+    play(&mut table, 0, [Draw]);
+    ["4", "4", "5"].into_iter().for_each(|card| show_card(&mut table, RIGHT, card));
+    show_card(&mut table, LEFT, "4");
+    assert!(table.game.book().teams[0].claim().is_none(), "that is the other team's card");
+    play(&mut table, 1, [Fell]);
+    show_card(&mut table, RIGHT, "4");
+    play(&mut table, 1, [Decide { valid: true }]);
+    show_card(&mut table, RIGHT, "4");
+    assert!(!table.game.book().is_stopped(), "a finished card may lie in view");
+    play(&mut table, 0, [Claim]);
+    show_card(&mut table, LEFT, "3");
+    play(&mut table, 0, [Decide { valid: true }]);
+    assert_eq!(table.game.scores(), [3, 4]);
+}
+
+#[test]
+fn a_card_that_is_read_is_judged_and_its_points_are_asked_only_if_unread() {
+    for points in [Some(5), None] {
+        let mut table = two_teams();
+        play(&mut table, 0, [Draw, Claim, LookNow]);
+        let asked = table.game.examination(0).unwrap();
+        let turn = asked.turn;
+        table.see(9.0, Observation::Unjudged { asked, nearest: Vec::new() });
+        table.see(9.0, Observation::CardRead { team: 0, turn: turn - 1, card: None, points: Some(3) });
+        table.see(9.0, Observation::CardRead { team: 0, turn, card: None, points });
+        assert_eq!(table.game.book().teams[0].card().map(|face| face.points), points);
+        play(&mut table, 0, [worth(5)]);
+        assert_eq!(table.game.inquiry(0).stage, Stage::Looking);
+    }
+}
+
+#[test]
+fn with_no_presses_a_shown_card_scores_or_is_discarded() {
+    let missing = |count| Box::new(Finding { faults: vec![Fault::Missing { part: 0 }; count], ..Finding::default() });
+    for (shown_cards, scores) in [(ShownCards::Claim, [4, 5]), (ShownCards::OnlyClaim, [3, -1])] {
+        let mut table = table(&[], |setup| (setup.automatic, setup.shown_cards) = (true, shown_cards)).unwrap();
+        for (at, card, verdict, faults) in [
+            (LEFT, "4", Verdict::Valid, 0),
+            (RIGHT, "4", Verdict::Valid, 0),
+            (RIGHT, "3", Verdict::Unsure, 0),
+            (RIGHT, "3", Verdict::Invalid, 1),
+            (LEFT, "5", Verdict::Invalid, 4),
+        ] {
+            let presented = Observation::Presented { at, card: card.into(), verdict, finding: missing(faults) };
+            table.see(table.now.time + 1.0, presented);
+        }
+        table.see(9.0, Observation::Sites(vec![LEFT, RIGHT]));
+        table.see(9.0, Observation::Built { site: 1, card: "6".into() });
+        assert_eq!(table.game.scores(), scores);
     }
 }

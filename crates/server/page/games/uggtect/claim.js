@@ -2,13 +2,15 @@
 
 import { act, post } from "../../lib/api.js";
 import { pictureAddress } from "../../lib/calls.js";
-import { button, dialog, h } from "../../lib/dom.js";
+import { changeCamera } from "../../lib/camera.js";
+import { button, dialog, fill, h } from "../../lib/dom.js";
 import { icon } from "../../lib/icons.js";
 import { phonesDialog } from "../../lib/phones.js";
-import { fileButton } from "../../lib/photos.js";
+import { fileButton, snapshot } from "../../lib/photos.js";
 import { badge, findings, verdictLine } from "../../lib/players.js";
 import { secondCameraDialog } from "../../lib/second-camera.js";
-import { bind, state } from "../../lib/state.js";
+import { bind, state, switchOn } from "../../lib/state.js";
+import { liveView } from "../../lib/view.js";
 import { t } from "../../lib/words.js";
 import { cardChoice, cardPicture } from "./cards.js";
 import { play, teamName, turnOf } from "./play.js";
@@ -31,10 +33,65 @@ function sideBySide(team, card, picture) {
 }
 
 /**
+ * The ways to have the referee read a card that it does not know.
  * @param {number} team
- * @param {string[]} nearest
  */
-function whichCard(team, nearest) {
+function readCard(team) {
+  const turn = turnOf(team);
+  /** @param {File[]} photos */
+  const send = ([photo]) => {
+    const form = new FormData();
+    form.set("photo", photo);
+    return post(turn.address("print"), form);
+  };
+  const holdUp = () => {
+    const closed = new AbortController();
+    const read = async () => send([await snapshot()]).then(() => box.close());
+    const box = dialog(
+      t("Hold the card close to the camera"),
+      liveView(closed.signal),
+      h("div", { class: "row centred" }, button(t("Read it"), read, { icon: "eye", class: "primary", key: "Space" })),
+    );
+    turn.lasts(box).addEventListener("close", () => closed.abort());
+  };
+  return h(
+    "div",
+    { class: "row centred" },
+    state.viewer.kind !== "team" && state.camera.size && button(t("Show it to the camera"), holdUp, { icon: "camera" }),
+    fileButton(t("Photo of the card"), send, { icon: "card" }),
+  );
+}
+
+/**
+ * Asked once for each camera, before its first call of a mirror image.
+ * @param {number} team
+ * @param {AbortSignal} signal
+ */
+function isMirrored(team, signal) {
+  const turn = turnOf(team);
+  const title = h("h2", {}, t("Does the camera swap left and right?"));
+  if (state.viewer.kind === "team") return [title, h("p", { class: "soft" }, t("Answer on the referee's screen."))];
+  const { mirrored } = state.camera;
+  /** @param {boolean} isBackwards */
+  const answer = (isBackwards) => () =>
+    changeCamera("main", { mirrored: mirrored !== isBackwards }).then(() => turn.act("look-again"));
+  const answers = [
+    button(t("It reads properly"), answer(false), { icon: "check" }),
+    button(t("It is backwards"), answer(true), { icon: "swap" }),
+  ];
+  return [
+    title,
+    h("p", {}, t("Hold some writing into the picture, such as the game's box.")),
+    h("div", { class: "handedness" }, liveView(signal)),
+    h("div", { class: "row centred" }, answers),
+  ];
+}
+
+/**
+ * @param {number} team
+ * @param {import("./play.js").Claim} claim
+ */
+function whichCard(team, { nearest, is_read }) {
   const names = nearest.length > 0 ? nearest : play().cards.map((card) => card.name);
   const turn = turnOf(team);
   /** @param {string} card */
@@ -47,17 +104,19 @@ function whichCard(team, nearest) {
     turn.lasts(box);
   };
   const worth = [3, 4, 5].map((points) => button(t("{points} points", { points }), () => turn.act("show", { points })));
+  if (is_read) return [h("h2", {}, t("How many points is the card worth?")), h("div", { class: "row centred" }, worth)];
   return [
     h("h2", {}, t("Which card did you draw?")),
+    play().knows_prints && state.camera.size && h("p", {}, t("Lay it face up beside your monument.")),
     nearest.length > 0 && cardChoice(team, nearest.slice(0, OFFERED_CARDS), show),
-    h(
-      "div",
-      { class: "row centred" },
-      names.length > 0 &&
+    names.length > 0 &&
+      h(
+        "div",
+        { class: "row centred" },
         button(nearest.length > 0 ? t("Another card") : t("Choose the card"), showAll, { icon: "card" }),
-      h("span", { class: "soft" }, t("Not taught? It is worth")),
-      worth,
-    ),
+      ),
+    readCard(team),
+    h("div", { class: "row centred" }, h("span", { class: "soft" }, t("Or judge it yourselves. It is worth")), worth),
   ];
 }
 
@@ -113,7 +172,8 @@ function undecided(team, card, claim) {
     claim.unsure > 0 ? verdictLine("unsure") : h("h2", {}, t("Is it right?")),
     findings(claim.texts),
     sideBySide(team, card, claim.picture),
-    card.known && anotherView,
+    card.can_judge && anotherView,
+    !card.known && readCard(team),
     wantsPhoto ? h("details", {}, h("summary", {}, t("No phone at hand?")), vote) : vote,
   ];
 }
@@ -138,15 +198,17 @@ function anyProtest(team, card) {
 /**
  * @param {number} team
  * @param {import("./play.js").Team} standing
+ * @param {AbortSignal} signal
  */
-function claimSteps(team, { claim, card }) {
+function claimSteps(team, { claim, card }, signal) {
   if (!claim) return [];
   if (claim.stage !== "players") {
     const words = claim.stage === "taps" ? t("Tap the table three times, then hands off.") : t("Looking…");
     return [h("p", { class: "waiting" }, icon(claim.stage === "taps" ? "hand" : "eye"), words)];
   }
+  if (claim.doubts_handedness && state.camera.size) return isMirrored(team, signal);
   if (card && claim.awaits_protest) return anyProtest(team, card);
-  return card ? undecided(team, card, claim) : whichCard(team, claim.nearest);
+  return card ? undecided(team, card, claim) : whichCard(team, claim);
 }
 
 /**
@@ -155,16 +217,18 @@ function claimSteps(team, { claim, card }) {
  * @param {number} team
  */
 export function claimPanel(signal, team) {
-  return bind(
-    h("section", { class: "panel claim" }),
+  const element = h("section", { class: "panel claim" });
+  switchOn(
     signal,
     ({ camera }) => ({ standing: play().teams[team], sees: camera.size !== null }),
-    ({ standing }) => {
+    ({ standing }, signal) => {
       const turn = turnOf(team);
       const fell = button(t("It fell"), () => turn.act("fell"));
-      return standing.claim && [h("header", {}, badge(team, teamName(team)), fell), ...claimSteps(team, standing)];
+      const head = h("header", {}, badge(team, teamName(team)), fell);
+      fill(element, standing.claim && [head, ...claimSteps(team, standing, signal)]);
     },
   );
+  return element;
 }
 
 /**
@@ -183,7 +247,7 @@ export function rulingPanel(signal) {
       const mend = () => dialog(t("How it would be mended"), findings(orders));
       return [
         h("header", {}, verdictLine(built ? "valid" : "invalid"), badge(team, teamName(team))),
-        !built && findings(texts),
+        findings(texts),
         sideBySide(team, card, picture),
         h(
           "div",

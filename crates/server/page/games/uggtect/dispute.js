@@ -2,10 +2,11 @@
 
 import { get, post } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
-import { complain, field, select } from "../../lib/forms.js";
+import { complain, field, select, toggle } from "../../lib/forms.js";
 import { svgAddress } from "../../lib/keepsake.js";
 import { fileButton, photoPicker } from "../../lib/photos.js";
 import { t } from "../../lib/words.js";
+import { monumentPointer } from "./pointer.js";
 
 /** @typedef {{name: string, text: string, svg: string}} Listed */
 
@@ -38,33 +39,40 @@ async function deckChooser(use) {
  * @returns {Promise<import("../../games.js").Dispute>}
  */
 export async function dispute(signal) {
-  const picker = photoPicker(MAX_PHOTOS, signal);
+  const [picker, print] = [photoPicker(MAX_PHOTOS, signal), photoPicker(1)];
+  const pointer = monumentPointer(picker);
   /** @type {string | File | undefined} */
   let card;
   const gallery = h("div", { class: "gallery cards scrolling" });
-  const deck = await deckChooser((cards) => {
+  /** @param {string | File} chosen */
+  const choose = (chosen) => {
+    print.clear();
+    card = chosen;
+  };
+  /** @type {Listed[]} */
+  let listed = [];
+  const showDeck = () => {
     card = undefined;
-    const pickable = cards.map(({ name, text, svg }) => {
-      const onchange = () => {
-        card = text;
-      };
-      const picture = h("img", { src: svgAddress(svg), alt: name });
-      return h("label", { class: "pickable" }, h("input", { type: "radio", name: "card", onchange }), picture);
+    const pickable = listed.map(({ name, text, svg }) => {
+      const radio = h("input", { type: "radio", name: "card", onchange: () => choose(text) });
+      return h("label", { class: "pickable" }, radio, h("img", { src: svgAddress(svg), alt: name }));
     });
     fill(gallery, pickable);
+  };
+  const deck = await deckChooser((cards) => {
+    listed = cards;
+    showDeck();
   });
+  print.element.addEventListener("change", () => print.isEmpty() || showDeck());
   /** @param {File[]} files */
   const useFile = ([file]) => {
-    card = file;
-    gallery.dispatchEvent(new Event("change"));
+    choose(file);
     fill(gallery, h("p", {}, file.name));
   };
-  const element = h(
+  const fromDeck = h(
     "div",
     { class: "stack" },
-    h("h3", {}, t("The monument, from one side or more")),
-    picker.element,
-    field(t("Its card"), deck),
+    field(t("Cards"), deck),
     gallery,
     h(
       "div",
@@ -73,21 +81,44 @@ export async function dispute(signal) {
       h("a", { href: "#workshop" }, t("Enter a card")),
     ),
   );
+  const element = h(
+    "div",
+    { class: "stack" },
+    h("h3", {}, t("The monument, from one side or more")),
+    picker.element,
+    pointer.element,
+    h("h3", {}, t("Its card")),
+    print.element,
+    h("details", {}, h("summary", {}, t("Or tap a card that the referee knows")), fromDeck),
+  );
   const form = async () => {
     if (picker.isEmpty()) return complain(picker.element, t("First add a photo of the monument."));
-    if (!card) return complain(gallery, t("First tap the card."));
+    const plan = print.photos[0] ?? card;
+    if (!plan) return complain(print.element, t("First add a photo of the card, or tap one."));
     const form = new FormData();
-    form.set("card", card);
+    form.set("card", plan);
+    form.set("near", pointer.near()?.join() ?? "");
     const isFromTable = picker.photos.length > 0 && picker.photos.every((photo) => picker.fromCamera.has(photo));
     if (isFromTable) form.set("camera", "table");
     return (await picker.addTo(form)) ? form : undefined;
   };
-  /** @param {{card_svg: string}} answer */
-  const evidence = ({ card_svg }) => {
-    const src = svgAddress(card_svg);
-    return { cards: [src], element: h("div", { class: "judged-against" }, h("img", { src, alt: t("Its card") })) };
-  };
   return { element, form, add: picker.add, evidence };
+}
+
+/** @param {{card_svg: string | null, print: string | null, kept_sizes: boolean}} answer */
+function evidence({ card_svg, print, kept_sizes }) {
+  const drawing = card_svg && svgAddress(card_svg);
+  /** @type {(src: string | null, caption: string) => HTMLElement | null} */
+  const figure = (src, caption) =>
+    src ? h("figure", {}, h("img", { src, alt: "" }), h("figcaption", {}, caption)) : null;
+  const figures = [figure(print, t("Its card")), figure(drawing, print ? t("As I read it") : t("Its card"))];
+  const element = h(
+    "div",
+    { class: "stack" },
+    h("div", { class: "judged-against" }, figures),
+    kept_sizes && h("small", {}, t("I have learnt the sizes of your parts from this, and will remember them.")),
+  );
+  return { cards: [print, drawing].filter((src) => src !== null), element };
 }
 
 /** @returns {Promise<import("../../games.js").RecordingSettings>} */
@@ -97,9 +128,13 @@ export async function recording() {
   const deck = await deckChooser((cards) => {
     listed = cards;
   });
+  let only_shown = false;
+  const shown = toggle(t("Only a card that is shown scores"), only_shown, (checked) => {
+    only_shown = checked;
+  });
   return {
-    element: field(t("Cards"), deck),
-    choices: () => ({ deck: JSON.parse(deck.value) }),
+    element: h("div", { class: "stack" }, field(t("Cards"), deck), shown),
+    choices: () => ({ deck: JSON.parse(deck.value), only_shown }),
     cards: (name) => listed.filter((card) => card.name === name).map((card) => svgAddress(card.svg)),
   };
 }

@@ -4,11 +4,13 @@ import { aboutGame, act } from "../../lib/api.js";
 import { closeOnChange, state } from "../../lib/state.js";
 
 /**
- * @typedef {{name: string, points: number, known?: boolean}} Card
+ * @typedef {{name: string, points: number, known?: boolean, can_judge?: boolean}} Card
  *
  * @typedef {object} Claim
  * @property {"taps" | "looking" | "players"} stage
  * @property {boolean} awaits_protest The opponents have their say before the camera.
+ * @property {boolean} is_read Its card is not in the deck, and was read from its print.
+ * @property {boolean} doubts_handedness
  * @property {number} unsure How often the camera was.
  * @property {string[]} nearest
  * @property {string[]} texts
@@ -37,6 +39,7 @@ import { closeOnChange, state } from "../../lib/state.js";
  * @property {number | null} target
  * @property {number | null} time_limit
  * @property {boolean} printed
+ * @property {boolean} knows_prints The camera can recognise the printed cards.
  * @property {boolean} automatic
  * @property {boolean} stopped
  * @property {number} cards_left

@@ -80,7 +80,7 @@ export async function setUp(last) {
   /** @type {[string, string][]} */
   const offered = decks.map(([deck, title]) => [JSON.stringify(deck), title]);
   const deck = select(
-    [...offered, [UNTAUGHT, t("The box's cards, not taught: the players judge")]],
+    [...offered, [UNTAUGHT, t("The box's cards, not taught: each is read when it is shown")]],
     JSON.stringify(last.deck),
   );
   const element = setUpPanels(

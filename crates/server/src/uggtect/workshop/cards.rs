@@ -16,7 +16,7 @@ use tableref_referee::uggtect::{
 };
 
 use super::decks::WhichDeck;
-use crate::http::{Answer, SharedTable, blocking, heavy};
+use crate::http::{Answer, SharedTable, blocking, from_data_url, heavy};
 
 /// Millimetres from the middle: beyond any table.
 const FURTHEST: f64 = 5000.0;
@@ -129,6 +129,8 @@ pub struct NewCard {
     pieces: Vec<Piece>,
     /// The name of the card that is being mended.
     replaces: Option<String>,
+    /// Of the printed card, as a `data:` address.
+    photo: Option<String>,
 }
 
 pub async fn save(State(table): State<SharedTable>, Json(sent): Json<NewCard>) -> Answer<()> {
@@ -143,7 +145,9 @@ pub async fn save(State(table): State<SharedTable>, Json(sent): Json<NewCard>) -
         let card = Card::new(&sent.name, sent.points, tidy(&parts, &placements));
         // Only what can be read again is written.
         let card = parse_card("The card", &card_text(&card, &parts), &parts)?;
-        Shelf(&table.home).save(&sent.deck, &card, sent.replaces.as_deref(), &parts)
+        let photo = sent.photo.as_deref().map(from_data_url).transpose()?;
+        Shelf(&table.home).save(&sent.deck, &card, sent.replaces.as_deref(), &parts)?;
+        photo.map_or(Ok(()), |photo| Shelf(&table.home).save_photo(&sent.deck, &card.name, &photo, &parts))
     })
     .await
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use axum::Json;
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
-use tableref_engine::files::{parse_parts, parts_text, save};
+use tableref_engine::files::{SizeSource, parse_parts, parts_text, save};
 use tableref_engine::uggtect::Shelf;
 use tableref_engine::uggtect::drawing::ink;
 use tableref_referee::uggtect::{Part, PartShape};
@@ -73,6 +73,8 @@ pub struct PartsInUse {
     parts: Vec<PartJson>,
     /// False while the sizes are the assumed ones.
     measured: bool,
+    /// They are not measured, and pictures have shown others.
+    learnt: bool,
     /// Why the parts file cannot be read. The form then starts from the box's parts.
     trouble: Option<String>,
     box_parts: Vec<PartJson>,
@@ -85,6 +87,7 @@ pub async fn show(State(table): State<SharedTable>) -> Answer<Json<PartsInUse>> 
         Ok(Json(PartsInUse {
             parts: parts_json(parts),
             measured: read.is_ok() && Shelf(&table.home).parts_file().exists(),
+            learnt: Shelf(&table.home).sized_parts().is_ok_and(|sized| sized.source == SizeSource::Pictures),
             trouble: read.as_ref().err().map(|error| format!("{error:#}")),
             box_parts: parts_json(&box_parts),
         }))

@@ -1,6 +1,7 @@
 //! Printed project cards. The large picture on one is one more view of a monument.
 
 mod outline;
+mod points;
 mod straighten;
 
 use std::sync::Arc;
@@ -8,6 +9,7 @@ use std::sync::Arc;
 use nalgebra::{Point2, Vector2};
 
 pub use outline::find_card;
+pub use points::read_points;
 pub use straighten::straighten;
 
 use super::fit::FreeCamera;
