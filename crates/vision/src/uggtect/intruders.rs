@@ -4,7 +4,7 @@ use nalgebra::Vector2;
 use ndarray::Array2;
 
 use super::evidence::{Raster, blobs};
-use super::fit::{Fit, Scene};
+use super::fit::{Fit, Layout, Scene};
 use super::paint::block_share;
 use super::segmentation::Class;
 use super::window::PART_PIXELS;
@@ -48,16 +48,30 @@ pub fn hand_reaches(fit: Fit, scene: &Scene) -> bool {
     hands.iter().any(|hand| hand.len() >= MIN_HAND_CELLS && hand.iter().any(is_near))
 }
 
+/// Paper and shadows pass for slabs too easily, so only blocks count.
+fn block_cells(fit: Fit) -> Array2<bool> {
+    let blocks = ndarray::Zip::from(&fit.evidence.segmentation.classes).and(&fit.evidence.parts);
+    cells(&blocks.map_collect(|classes, &part| block_share(classes).min(part)))
+}
+
+fn left_over(layout: &Layout, mut cells: Array2<bool>) -> Array2<bool> {
+    for ((y, x), is_left) in cells.indexed_iter_mut().filter(|(_, is_left)| **is_left) {
+        *is_left = !layout.sprites.iter().any(|sprite| sprite.silhouette.holds(pixel([y, x]), SLACK));
+    }
+    cells
+}
+
+/// The share of what looks like a block that a scene's pieces cover.
+pub fn explained_share(fit: Fit, scene: &Scene) -> f64 {
+    let (all, count) = (block_cells(fit), |cells: &Array2<bool>| cells.iter().filter(|cell| **cell).count() as f64);
+    1.0 - count(&left_over(&scene.layout(fit), all.clone())) / count(&all).max(1.0)
+}
+
 /// The area of the largest thing that touches a scene's monument, looks like a part, and is none of its pieces. It is
 /// in squares of a part's thickness.
 pub fn unexplained_area(fit: Fit, scene: &Scene) -> f64 {
-    // Paper and shadows pass for slabs too easily.
-    let blocks = ndarray::Zip::from(&fit.evidence.segmentation.classes).and(&fit.evidence.parts);
-    let blocks = blocks.map_collect(|classes, &part| block_share(classes).min(part));
-    let (layout, mut left) = (scene.layout(fit), cells(&blocks));
-    for ((y, x), is_left) in left.indexed_iter_mut().filter(|(_, is_left)| **is_left) {
-        *is_left = !layout.sprites.iter().any(|sprite| sprite.silhouette.holds(pixel([y, x]), SLACK));
-    }
+    let layout = scene.layout(fit);
+    let left = left_over(&layout, block_cells(fit));
     let members = layout.members(fit);
     let touches = |&[y, x]: &[usize; 2]| {
         let beside = [[y + 2, x], [y, x + 2], [y, x.saturating_sub(2)]].map(pixel);

@@ -17,6 +17,8 @@ use crate::{Image, Result, Stages};
 
 /// Sizes are learnt from no more views than this, which bounds the time.
 const MAX_TEACHING_VIEWS: usize = 2;
+/// Factor by which a free camera must fit better than the one given.
+const FREE_CAMERA_GAIN: f32 = 1.03;
 /// The clarity from which a later view overrules what an earlier frame of a film holds against a part.
 const PLAINLY_SEEN: f32 = 0.8;
 
@@ -36,7 +38,15 @@ impl View<'_> {
     /// The card may have a part further from the rest than was looked at.
     fn hear(&mut self, question: Question) -> Result<Hearing> {
         let (study, picture) = (&mut self.studies[0], self.picture);
-        let hearing = question.hear(study);
+        let mut hearing = question.hear(study);
+        // The card may show that the camera was wrong, and not the monument.
+        let is_disputed = hearing.testimony.accusation.is_some() || hearing.testimony.borderline.is_some();
+        if let Some(mut loose) = is_disputed.then(|| study.loosened()).flatten() {
+            let again = question.hear(&mut loose);
+            if again.testimony.accusation.is_none() && loose.best().score > FREE_CAMERA_GAIN * study.best().score {
+                (*study, hearing) = (loose, again);
+            }
+        }
         let wider = hearing.expected.as_ref().map(|scene| study.widened_to(picture, scene)).transpose()?.flatten();
         let Some(mut wider) = wider else { return Ok(hearing) };
         let again = question.hear(&mut wider);

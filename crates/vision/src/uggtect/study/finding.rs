@@ -22,6 +22,10 @@ const USUAL_REACH: f64 = 2.8;
 const MOVED_CAMERA_GAIN: f32 = 1.06;
 /// Factor by which a picture must fit better on its side than as it is.
 const SIDEWAYS_GAIN: f32 = 1.15;
+/// The network's agreement with the picture's way up, above which that is not questioned.
+const UPRIGHT: f32 = 0.75;
+/// Share of a monument's outline on edges above which its camera is surely right.
+const TIGHT: f32 = 0.9;
 const MAX_SPOTS: usize = 4;
 /// Beside a monument, a spot with this many paints may be the other team's.
 const RIVAL_STRENGTH: f64 = 2.2;
@@ -54,12 +58,7 @@ impl Study {
                         let framing = Framing::new(lens, spot.bounds, spot.pixels_per_mm, up);
                         viewpoint::study(photo, kit, &Scope::of(photo, kit, framing)?, free, stages)
                     };
-                    let as_it_is = study(-Vector2::y())?;
-                    let is_in_doubt = studies.is_empty() && as_it_is.as_ref().is_none_or(Self::is_shaky);
-                    let sideways = is_in_doubt.then(|| overview.ways_up()[0]).filter(|(turn, _)| *turn > 0);
-                    let turned = sideways.map(|(_, up)| study(up)).transpose()?.flatten();
-                    let least = as_it_is.as_ref().map_or(0.0, |study| SIDEWAYS_GAIN * study.merit());
-                    turned.filter(|turned| turned.merit() > least).or(as_it_is)
+                    if studies.is_empty() { Self::whichever_way_up(&overview, study)? } else { study(-Vector2::y())? }
                 }
             };
             studies.extend(study.filter(|study| !study.best().pieces.is_empty()));
@@ -67,6 +66,27 @@ impl Study {
         studies.sort_by(|a, b| b.is_monument().cmp(&a.is_monument()).then(b.merit().total_cmp(&a.merit())));
         studies.truncate(studies.iter().filter(|study| study.is_monument()).count().max(1));
         Ok(studies)
+    }
+
+    /// The study of the picture as it is, or turned if that fits clearly better.
+    fn whichever_way_up(
+        overview: &Overview,
+        study: impl Fn(Vector2<f64>) -> Result<Option<Self>>,
+    ) -> Result<Option<Self>> {
+        let mut best = study(-Vector2::y())?;
+        if best.as_ref().is_some_and(|study| !study.is_shaky()) && overview.segmentation.uprightness > UPRIGHT {
+            return Ok(best);
+        }
+        let least = best.as_ref().map_or(0.0, |study| SIDEWAYS_GAIN * study.merit());
+        for (rank, (turn, up)) in overview.ways_up().into_iter().enumerate() {
+            let is_lost = best.as_ref().is_none_or(|study| !study.explains_most());
+            // Few photos are upside down, so that is tried only if the network asks for it.
+            if (rank == 0 && turn > 0) || (is_lost && turn % 2 == 1) {
+                let least = least.max(best.as_ref().map_or(0.0, Self::merit));
+                best = study(up)?.filter(|turned| turned.merit() > least).or(best);
+            }
+        }
+        Ok(best)
     }
 
     fn is_monument(&self) -> bool {
@@ -111,6 +131,13 @@ impl Study {
         Ok(Self::begin(&scope, kit, outlook, middle))
     }
 
+    /// The same study with its camera set free, if that was given and the monument does not fit it tightly.
+    pub fn loosened(&self) -> Option<Self> {
+        let is_tight = self.mean_outline() > TIGHT && !self.is_shaky();
+        let free = self.outlook(self.best()).loosened().free.filter(|_| self.free.is_none() && !is_tight)?;
+        Some(Self { free: Some(free), ..self.resized(&self.kit, self.best()) })
+    }
+
     /// A camera that was knocked, or calibrated on a sheet of the wrong size, makes everything fit badly. If so, this
     /// finds it again from the parts.
     pub fn or_with_camera_moved(self, photo: &Image, stages: &Stages) -> Result<Self> {
@@ -124,7 +151,10 @@ impl Study {
         let mut shifted = Self::begin(&self.scope, &self.kit, &outlook, self.expected);
         shifted.readings.extend(vec![refined]);
         shifted.search();
-        let is_better = |found: &Self| found.is_convincing() && found.best().score > MOVED_CAMERA_GAIN * best.score;
+        let gain = |found: &Self| {
+            if best.floats(self.fit()) && !found.best().floats(found.fit()) { 1.0 } else { MOVED_CAMERA_GAIN }
+        };
+        let is_better = |found: &Self| found.is_convincing() && found.best().score > gain(found) * best.score;
         if !shifted.is_shaky() {
             return Ok(if is_better(&shifted) { shifted } else { self });
         }

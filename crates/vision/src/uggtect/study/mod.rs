@@ -23,7 +23,7 @@ pub use finding::chosen;
 use super::fit::{
     Anchor, Fit, FreeCamera, Piece, Pool, Readings, Scene, first_scene, further_proposals, improve, middle, nudged,
 };
-use super::intruders::unexplained_area;
+use super::intruders::{explained_share, unexplained_area};
 use super::kit::Kit;
 use super::outlook::Outlook;
 use super::scope::{Framing, Scope};
@@ -44,6 +44,9 @@ const CONVINCING: (usize, f32) = (3, 0.6);
 const MISFRAMED: f64 = 1.25;
 /// Share of a monument's outline that lies on edges under the true camera and sizes.
 const WELL_FITTED: f32 = 0.82;
+/// The same under a camera that is about right, and the share of the blocks' pixels that are then explained.
+const ROUGHLY_FITTED: f32 = 0.76;
+const MOST: f64 = 0.8;
 /// Squares of a part's thickness from which something unexplained may be a part.
 const PART_OF_A_PART: f64 = 0.3;
 /// Parts' thicknesses from the group that was studied, beyond which a part would not have been taken for one of it.
@@ -239,7 +242,14 @@ impl Study {
 
     /// Whether the best scene floats, fits badly or leaves something out.
     pub fn is_shaky(&self) -> bool {
-        self.best().floats(self.fit()) || self.mean_outline() < WELL_FITTED || self.leaves_something_out()
+        self.mean_outline() < WELL_FITTED || self.leaves_something_out() || !self.explains_most()
+    }
+
+    /// Whether the best scene stands, and covers most of what looks like a block. Otherwise the camera is likely wrong.
+    pub fn explains_most(&self) -> bool {
+        !self.best().floats(self.fit())
+            && self.mean_outline() > ROUGHLY_FITTED
+            && explained_share(self.fit(), self.best()) > MOST
     }
 
     pub fn leaves_something_out(&self) -> bool {
