@@ -51,6 +51,9 @@ impl Worded for Obstacle {
             Self::NoSheet => {
                 "Das Kalibrierblatt wurde nicht gefunden. Leg es flach und ganz sichtbar nah vor die Kamera, ohne Spiegelung."
             }
+            Self::Noise => {
+                "Das Bild ist fast nur Rauschen. Gib der Kamera mehr Licht, und prüf, ob sie den Tisch zeigt."
+            }
             Self::Mirrored => {
                 "Das Bild ist gespiegelt, und richtige Bauwerke sähen falsch aus. Schalte das Spiegeln aus."
             }

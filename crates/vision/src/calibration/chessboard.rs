@@ -110,7 +110,11 @@ impl Views for ChessboardViews {
         if self.size.is_some_and(|size| size != photo.size()) {
             return Ok(Err(Obstacle::OtherSize));
         }
-        let Some(corners) = self.find_corners(&grey(photo)?)? else { return Ok(Err(Obstacle::NoChessboard)) };
+        let grey = match grey(photo)? {
+            Ok(grey) => grey,
+            Err(obstacle) => return Ok(Err(obstacle)),
+        };
+        let Some(corners) = self.find_corners(&grey)? else { return Ok(Err(Obstacle::NoChessboard)) };
         stages.show("chessboard", || {
             let mut picture = photo.clone();
             let path = corners.iter().map(|corner| Point2::new(corner.x, corner.y).cast()).collect();

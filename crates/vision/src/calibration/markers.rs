@@ -14,6 +14,8 @@ const MIN_MARKERS: usize = 5;
 const PLENTY_OF_MARKERS: usize = 12;
 /// Sizes at which to look. Enlarging brings out small markers, and shrinking blurred or noisy ones.
 const SCALES: [f64; 3] = [1.0, 2.0, 0.5];
+/// Pixels along the longer side at which to look, at most. The time that grain costs grows faster than the picture.
+const MAX_SIDE: f64 = 2600.0;
 /// How far a corner may lie from the plane that most agree on, as a share of the picture's longer side.
 /// It leaves room for a wide lens.
 const PLANE_SLACK: f64 = 0.01;
@@ -34,8 +36,10 @@ pub fn find(grey: &Mat) -> Result<Outcome<Vec<Match>>> {
 
 fn at_best_scale(grey: &Mat) -> Result<Vec<Match>> {
     let mut best = Vec::new();
-    for scale in SCALES {
-        let matches = on_one_plane(detect(grey, scale)?, PLANE_SLACK * f64::from(grey.cols().max(grey.rows())))?;
+    let side = f64::from(grey.cols().max(grey.rows()));
+    let first = (MAX_SIDE / side).min(1.0);
+    for scale in SCALES.map(|scale| scale * first).into_iter().filter(|scale| (scale * side).round() <= MAX_SIDE) {
+        let matches = on_one_plane(detect(grey, scale)?, PLANE_SLACK * side)?;
         if matches.len() > best.len() {
             best = matches;
         }
@@ -48,7 +52,8 @@ fn at_best_scale(grey: &Mat) -> Result<Vec<Match>> {
 
 fn detect(grey: &Mat, scale: f64) -> Result<Vec<Match>> {
     let mut scaled = Mat::default();
-    imgproc::resize(grey, &mut scaled, Size::default(), scale, scale, imgproc::INTER_LINEAR)?;
+    let method = if scale < 1.0 { imgproc::INTER_AREA } else { imgproc::INTER_LINEAR };
+    imgproc::resize(grey, &mut scaled, Size::default(), scale, scale, method)?;
     let (corners, ids) = either_api::detect(&scaled)?;
     let pixel = |found: Point2f| Point2::new(found.x, found.y).map(|value| (f64::from(value) + 0.5) / scale - 0.5);
     let on_sheet =

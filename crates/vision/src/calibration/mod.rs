@@ -19,7 +19,9 @@ pub use sheet::{SheetViews, from_sheet};
 
 use opencv::core::Mat;
 use opencv::imgproc;
+use opencv::prelude::*;
 
+use crate::numbers::quantile;
 use crate::{Image, Result, Stages};
 
 /// Gathers what photos from one camera show of a printed pattern. The photos themselves are not kept.
@@ -31,8 +33,14 @@ pub trait Views {
     fn calibrate(&self) -> Result<Outcome<Calibration>>;
 }
 
-fn grey(photo: &Image) -> Result<Mat> {
+/// The photo without its colours, unless it is noise. OpenCV's finders trace every speck of that, for minutes.
+fn grey(photo: &Image) -> Result<Outcome<Mat>> {
+    /// Levels between most neighbouring pixels. A webcam in a dim room gives under 10, and pure noise over 45.
+    const MAX_GRAIN: u8 = 20;
+    /// One pair of pixels in so many is enough to measure that.
+    const GRAIN_STEP: usize = 37;
     let mut grey = Mat::default();
     imgproc::cvt_color_def(&photo.mat()?, &mut grey, imgproc::COLOR_BGR2GRAY)?;
-    Ok(grey)
+    let steps = grey.data_bytes()?.windows(2).step_by(GRAIN_STEP).map(|pair| pair[0].abs_diff(pair[1]));
+    Ok(if quantile(steps, 0.5) > MAX_GRAIN { Err(Obstacle::Noise) } else { Ok(grey) })
 }

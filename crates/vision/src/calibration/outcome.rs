@@ -31,6 +31,9 @@ pub enum Obstacle {
     /// Too few of the sheet's markers were found.
     #[error("The calibration sheet was not found. Lay it flat, near the camera, in full view and out of glare.")]
     NoSheet,
+    /// Neighbouring pixels have little to do with each other.
+    #[error("The picture is mostly noise. Give the camera more light, and check that it shows the table.")]
+    Noise,
     /// The sheet was found, as its mirror image.
     #[error("The picture is mirrored, which would make right monuments look wrong. Switch the mirroring off.")]
     Mirrored,

@@ -68,7 +68,10 @@ impl Views for SheetViews {
         if self.fit.as_ref().is_some_and(|fit| fit.lens().size != photo.size()) {
             return Ok(Err(Obstacle::OtherSize));
         }
-        let grey = grey(photo)?;
+        let grey = match grey(photo)? {
+            Ok(grey) => grey,
+            Err(obstacle) => return Ok(Err(obstacle)),
+        };
         let corners = match markers::find(&grey)? {
             Ok(corners) => corners,
             Err(obstacle) => return Ok(Err(obstacle)),

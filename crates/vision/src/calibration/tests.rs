@@ -76,6 +76,18 @@ fn a_view_that_cannot_work_says_why() {
 }
 
 #[test]
+fn noise_is_refused_and_a_grainy_sheet_is_not() {
+    let mut random = ChaCha8Rng::seed_from_u64(2);
+    let mut noise = Image::new(2000, 1500);
+    random.fill(noise.pixels_mut().as_flattened_mut());
+    assert_eq!(calibrate(&noise).unwrap_err(), Obstacle::Noise);
+    assert_eq!(ChessboardViews::new([8, 6]).add(&noise, &Stages::default()).unwrap(), Err(Obstacle::Noise));
+    let mut grainy = sheet(&lens(800.0, 0.0), &pose(450.0, 45.0, 20.0, [0.0; 2]));
+    grainy.pixels_mut().as_flattened_mut().iter_mut().for_each(|level| *level += random.random_range(0..30));
+    assert!((calibrate(&grainy).unwrap().camera.lens.focal.x - 800.0).abs() < 16.0);
+}
+
+#[test]
 fn a_steep_view_works_with_advice() {
     let found = calibrate(&sheet(&lens(800.0, 0.0), &pose(450.0, 68.0, 70.0, [0.0; 2]))).unwrap();
     assert!(found.advice.contains(&Advice::LowerCamera), "{found:?}");
