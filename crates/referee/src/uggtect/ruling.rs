@@ -3,7 +3,8 @@
 use super::{Accusation, Check, Doubt, Flaw, FlawKind, RIVALS, Testimony};
 use crate::Verdict;
 
-/// Every number that decides a verdict on a monument. `trials fit --game uggtect` fits them.
+/// Every number that decides a verdict on a monument. They were set from the practice renders and the
+/// trials' misses. `trials monuments --fit` proposes others.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Weights {
     /// By how much a part in its place must beat each rival.
@@ -36,8 +37,8 @@ pub struct Weights {
 
 impl Weights {
     /// For a claim or a dispute, where another look can be asked for.
-    pub const FITTED: Self = Self {
-        valid_margin: 16.0,
+    pub const USUAL: Self = Self {
+        valid_margin: 14.0,
         trust: 22.0,
         min_visible: 0.12,
         invalid_margin: 34.0,
@@ -45,7 +46,7 @@ impl Weights {
         border_margin: 20.0,
         surplus_margin: 5.0,
         min_fit: 0.62,
-        min_fit_to_accuse: 0.76,
+        min_fit_to_accuse: 0.7,
         max_unexplained: 0.45,
         right_side_odds: 0.6,
         wrong_side_odds: 2.5,
@@ -53,7 +54,7 @@ impl Weights {
     };
 
     /// A recording gives no other look, so there a right reading need only be the best.
-    pub const FOR_RECORDINGS: Self = Self { valid_margin: 0.0, trust: 5.0, ..Self::FITTED };
+    pub const FOR_RECORDINGS: Self = Self { valid_margin: 0.0, trust: 5.0, ..Self::USUAL };
 }
 
 /// The verdict of all views together.
@@ -198,7 +199,7 @@ mod tests {
     use crate::uggtect::{Direction, Misplaced, Viewpoint};
 
     const LOOK: Viewpoint = Viewpoint { side: Direction::Back, is_low: false };
-    const WEIGHTS: Weights = Weights::FITTED;
+    const WEIGHTS: Weights = Weights::USUAL;
 
     fn view(margins: [f32; 2]) -> Testimony {
         let check = |part: usize| Check {

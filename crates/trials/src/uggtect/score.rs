@@ -111,8 +111,8 @@ pub fn fit(answers: &[Answer]) -> Weights {
         *each_weight(&mut weights)[index] *= factor;
         weights
     };
-    let mut best = Weights::FITTED;
-    for index in (0..ROUNDS).flat_map(|_| 0..each_weight(&mut { Weights::FITTED }).len()) {
+    let mut best = Weights::USUAL;
+    for index in (0..ROUNDS).flat_map(|_| 0..each_weight(&mut { Weights::USUAL }).len()) {
         let steady = |factor: f32| JOLTS.iter().map(|jolt| cost(&scaled(best, index, factor * jolt))).sum::<f32>();
         // A step must save a whole case, or noise would move the weights.
         let least = STEPS.into_iter().map(|step| (steady(step) + JOLTS.len() as f32, step)).chain([(steady(1.0), 1.0)]);

@@ -1,7 +1,7 @@
 //! Judges against a printed card. Either reading may be wrong, so each is tried on the other's picture.
 
 use tableref_referee::Verdict;
-use tableref_referee::uggtect::{Card, Doubt, Part, Ruling, Weights, weigh};
+use tableref_referee::uggtect::{Card, Doubt, Flaw, FlawKind, Part, Ruling, Weights, weigh};
 
 use super::hearing::Question;
 use super::panel::Panel;
@@ -40,6 +40,10 @@ pub fn rule(panel: &mut Panel, mut print: Print, parts: &[Part]) -> Result<(Ruli
     let doubt = disagreement.map(|converse| converse.doubt.map_or(Doubt::Print(None), |doubt| doubt.of_print()));
     // A drawing that would not stand as it was read, or has something left over, must not be held against anyone.
     let is_misread = print.study.best().floats(print.study.fit()) || print.study.leaves_something_out();
+    // White hardly shows on a pale card.
+    let is_faint = |flaw: &Flaw| flaw.kind == FlawKind::Extra && parts[flaw.parts[0].part].colour == "white";
+    let overlooked = ruling.flaws.first().filter(|_| ruling.flaws.iter().all(is_faint));
+    let doubt = doubt.or(overlooked.map(|flaw| Doubt::Print(Some(flaw.parts[0].part))));
     let doubt = doubt.or((is_misread && ruling.verdict == Verdict::Invalid).then_some(Doubt::Print(None)));
     let advice = doubt.as_ref().map(|doubt| doubt.seen_from(parts, read.forward()));
     let placements = as_card(&read).placements;

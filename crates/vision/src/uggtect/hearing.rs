@@ -225,7 +225,7 @@ fn accusation(
 ) -> Accusation {
     let (layout, mut clarity) = (scene.layout(fit), 0.0_f32);
     let is_unsure = |flaw: &Flaw| {
-        sides.iter().any(|side| side.odds <= Weights::FITTED.wrong_side_odds && side.flaw.as_ref() == Some(flaw))
+        sides.iter().any(|side| side.odds <= Weights::USUAL.wrong_side_odds && side.flaw.as_ref() == Some(flaw))
     };
     let flaws: Vec<_> = comparison.flaws.iter().filter(|flaw| !is_unsure(flaw)).cloned().collect();
     for flaw in

@@ -14,6 +14,9 @@ use super::sizes::Learnt;
 use super::{Monument, Set, Setup, Taught, against_print};
 use crate::{Image, Result, Stages};
 
+/// The factor on the distance that is still fine, where the sizes were learnt. Their errors move the parts too.
+const LEARNT_LEEWAY: f64 = 1.3;
+
 /// What one camera shows of the monument.
 #[derive(Clone, Copy)]
 pub enum Shot<'a> {
@@ -89,6 +92,9 @@ pub fn judge(shots: &[(Shot, Setup)], set: Set, plan: Plan, stages: &Stages) -> 
             learnt =
                 panel.learn_sizes(learnt.as_ref().map_or(set.parts, |learnt| &learnt.parts), Some(print)).or(learnt);
         }
+    }
+    if learnt.is_some() {
+        panel.tolerance.fine_mm *= LEARNT_LEEWAY;
     }
     let parts = learnt.as_ref().map_or(set.parts, |learnt| &learnt.parts);
     let (ruling, print) = match (plan, print) {

@@ -67,6 +67,11 @@ impl Kit {
         Self { kinds, paints, thickness, radius: (0.55 * tower).max(1.4 * longest).min(14.0 * thickness) }
     }
 
+    /// The same kit, seen with this many times the pixels across a part.
+    pub fn finer(self, fineness: f64) -> Self {
+        Self { thickness: self.thickness / fineness, ..self }
+    }
+
     /// A kit of one kind, at another size, for the same evidence.
     pub fn only(&self, kind: usize, size: Vector3<f64>) -> Self {
         let kind = self.kinds[kind].resized(size);

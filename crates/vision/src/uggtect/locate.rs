@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::evidence::{Raster, blobs};
 use super::kit::Kit;
-use super::paint::{part_share, shares};
+use super::paint::{believe_colours, part_share, shares};
 use super::segmentation::Segmentation;
 use crate::{Image, Result, Stages};
 
@@ -109,7 +109,11 @@ impl Overview {
 
     /// Each blob of parts on its own, the largest first.
     pub fn blobs(&self, kit: &Kit) -> Vec<Spot> {
-        let Segmentation { classes, image, .. } = &self.segmentation;
+        let mut segmentation = self.segmentation.clone();
+        if !kit.is_the_box() {
+            believe_colours(&kit.paints, &mut segmentation);
+        }
+        let Segmentation { classes, image, .. } = &segmentation;
         let parts: Array2<bool> = classes.map(|classes| part_share(&kit.paints, classes) > PART);
         let mut found = blobs(&parts.spread(|a, b| a | b));
         found.sort_by_key(|blob| std::cmp::Reverse(blob.len()));

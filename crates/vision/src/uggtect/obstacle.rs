@@ -9,8 +9,9 @@ use super::study::Study;
 const WRONG_SIZE: f64 = 0.2;
 /// The set's sizes are off if this many parts' are, and resizing raises the monument's score by this factor.
 const WRONG_SET: (usize, f32) = (2, 1.14);
-/// A scene that floats and has this many flaws is a misreading.
+/// A scene with this many flaws is a misreading if it floats, or has less than this share of its outline on edges.
 const MANY_FLAWS: usize = 3;
+const LOOSE_FIT: f32 = 0.8;
 
 pub fn obstacle(study: &Study, card: &Card, comparison: &Comparison, is_right: bool) -> Option<Doubt> {
     if is_right {
@@ -19,7 +20,7 @@ pub fn obstacle(study: &Study, card: &Card, comparison: &Comparison, is_right: b
     if study.free.is_some() && study.best().is_seen_from_above() {
         return Some(Doubt::Overhead);
     }
-    if comparison.flaws.len() >= MANY_FLAWS && study.best().floats(study.fit()) {
+    if comparison.flaws.len() >= MANY_FLAWS && (study.best().floats(study.fit()) || study.mean_outline() < LOOSE_FIT) {
         return Some(Doubt::PoorFit);
     }
     // A spare part or two may be all that was found of a monument that is out of the picture.

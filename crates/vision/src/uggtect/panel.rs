@@ -145,7 +145,7 @@ impl<'a> Panel<'a> {
             self.views.remove(outdated);
             self.hearings.remove(outdated);
         }
-        Ok(weigh(&self.hearings.iter().map(|hearing| &hearing.testimony).collect::<Vec<_>>(), &Weights::FITTED))
+        Ok(weigh(&self.hearings.iter().map(|hearing| &hearing.testimony).collect::<Vec<_>>(), &Weights::USUAL))
     }
 
     /// Whether an earlier frame blames only parts that a later one plainly sees in their places. They were mended by

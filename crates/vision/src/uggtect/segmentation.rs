@@ -46,6 +46,7 @@ impl Class {
 }
 
 /// A picture, and what each of its pixels shows.
+#[derive(Clone)]
 pub(super) struct Segmentation {
     pub image: Image,
     /// Each class's probability, out of 255.

@@ -1,10 +1,13 @@
 //! Reads a monument, built or printed, to teach its card.
 
+use std::sync::Arc;
+
 use tableref_referee::Verdict;
 use tableref_referee::uggtect::{Card, Doubt, Fault, FlawKind, Part, Placement, Tolerance, Weights, compare, weigh};
 
 use super::fit::TOPPLING;
 use super::hearing::Question;
+use super::kit::Kit;
 use super::print::Print;
 use super::sizes::{Learnt, learn_sizes};
 use super::study::Study;
@@ -13,6 +16,11 @@ use crate::{Image, Result, Stages};
 
 /// A part with less of itself in view, or of its outline on edges, is worth another photo.
 const WELL_SEEN: (f64, f64) = (0.25, 0.5);
+
+/// No card helps the search here and time is no concern, so each photo is studied at these further scales.
+const FINENESSES: [f64; 2] = [0.72, 1.25];
+/// By how much another scale's merit must be greater, where a whole part has 1.
+const CLEARLY_FULLER: f32 = 0.05;
 
 /// A monument's parts as measured, before they are tidied into a card.
 #[derive(Clone, Debug)]
@@ -34,7 +42,7 @@ pub struct Taught {
 fn is_well_seen(found: &FoundPart) -> bool {
     found.visible >= WELL_SEEN.0
         && found.fit >= WELL_SEEN.1
-        && found.side_odds.is_none_or(|odds| odds > Weights::FITTED.right_side_odds)
+        && found.side_odds.is_none_or(|odds| odds > Weights::USUAL.right_side_odds)
 }
 
 fn quality(found: &FoundPart) -> f64 {
@@ -45,7 +53,14 @@ fn quality(found: &FoundPart) -> f64 {
 pub fn teach_card(photos: &[Image], set: Set, setup: &Setup, stages: &Stages) -> Result<Option<Taught>> {
     let (kit, mut views) = (set.kit()?, Vec::new());
     for (index, photo) in photos.iter().enumerate() {
-        views.extend(Study::of(photo, &kit, setup, stages)?.map(|study| (index, photo.clone(), study)));
+        let mut best = Study::of(photo, &kit, setup, stages)?;
+        // Learning sizes needs one kit for all photos.
+        for fineness in FINENESSES.into_iter().filter(|_| set.is_measured) {
+            let least = best.as_ref().map_or(0.0, |best| best.merit() + CLEARLY_FULLER);
+            let other = Study::of(photo, &Arc::new(Kit::new(set.parts).finer(fineness)), setup, stages)?;
+            best = other.filter(|other| other.merit() > least).or(best);
+        }
+        views.extend(best.map(|study| (index, photo.clone(), study)));
     }
     Ok(Taught::of(views, set, &setup.tolerance, false))
 }
@@ -78,7 +93,7 @@ impl Taught {
         // A reading is as sure as the verdict on these photos against it would be.
         let question = Question { parts, card: &card, tolerance };
         let hearings: Vec<_> = views.iter_mut().map(|view| question.hear(&mut view.2)).collect();
-        let ruling = weigh(&hearings.iter().map(|hearing| &hearing.testimony).collect::<Vec<_>>(), &Weights::FITTED);
+        let ruling = weigh(&hearings.iter().map(|hearing| &hearing.testimony).collect::<Vec<_>>(), &Weights::USUAL);
         let misread = (ruling.verdict == Verdict::Invalid).then_some(Doubt::Unclear);
         let doubt = (!agree).then_some(Doubt::Conflict).or(ruling.doubt).or(unsupported).or(misread);
         let doubt = doubt.map(|doubt| if is_print { doubt.of_print() } else { doubt });
