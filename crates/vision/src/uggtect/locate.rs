@@ -8,12 +8,14 @@ use rayon::prelude::*;
 
 use super::evidence::{Raster, blobs};
 use super::kit::Kit;
-use super::paint::{believe_colours, part_share, shares};
+use super::paint::{believe_colours, block_share, part_share, shares};
 use super::segmentation::Segmentation;
 use crate::{Image, Result, Stages};
 
 /// Pixels in the overview. A far part is still five across.
 const OVERVIEW_PIXELS: f64 = 416.0 * 240.0;
+/// A close-up's has so many times fewer, and blocks fill more than this share of it.
+const CLOSE_UP: (f64, f64) = (8.0, 0.2);
 /// No side of it is shorter, however narrow the photo.
 const MIN_SIDE: usize = 16;
 /// Out of 255: the probability from which a pixel counts as a part's.
@@ -80,8 +82,19 @@ impl Spot {
 }
 
 impl Overview {
+    /// The network does not know parts that fill the picture, so a close-up is looked at far smaller.
     pub fn of(photo: &Image) -> Result<Self> {
-        let shrink = ((photo.width() * photo.height()) as f64 / OVERVIEW_PIXELS).sqrt().max(1.0);
+        let usual = Self::with_pixels(photo, OVERVIEW_PIXELS)?;
+        let size = usual.segmentation.image.size();
+        let small = Self::with_pixels(&usual.segmentation.image, OVERVIEW_PIXELS / CLOSE_UP.0)?;
+        let classes = &small.segmentation.classes;
+        let blocks = classes.iter().filter(|classes| block_share(classes) > PART).count();
+        let step = small.step.component_mul(&Vector2::from_fn(|axis, _| photo.size()[axis] as f64 / size[axis] as f64));
+        Ok(if blocks as f64 > CLOSE_UP.1 * classes.len() as f64 { Self { step, ..small } } else { usual })
+    }
+
+    fn with_pixels(photo: &Image, pixels: f64) -> Result<Self> {
+        let shrink = ((photo.width() * photo.height()) as f64 / pixels).sqrt().max(1.0);
         let [width, height] = photo.size().map(|side| ((side as f64 / shrink) as usize).max(MIN_SIDE));
         Ok(Self {
             step: Vector2::new(photo.width() as f64 / width as f64, photo.height() as f64 / height as f64),
