@@ -1,6 +1,6 @@
 //! A small trial, which fails if accuracy drops. Its seed has no part in training, fitting or the manual's figures.
 
-use tableref_trials::ubongo::score::{self, Tally};
+use tableref_trials::ubongo::score;
 use tableref_trials::ubongo::{Case, Hardship, Task};
 
 const SEED: u64 = 3;
@@ -12,7 +12,7 @@ fn accuracy_holds_under_every_hardship() {
     let (homes, tasks) = (Vec::from_iter(0..4 * Hardship::all().len() as u64), [Task::Read, Task::Judge, Task::Alone]);
     let answers = score::run(SEED, &homes, &tasks, None).unwrap();
     for (task, least_right, most_wrong) in FLOORS {
-        let tally = Tally::of(&answers, |answer| answer.task == task);
+        let tally = score::tally(&answers, |answer| answer.task == task);
         assert!(tally.share() >= least_right && tally.wrong <= most_wrong, "{}", score::table(&answers, &tasks));
     }
 }

@@ -1,7 +1,6 @@
 //! Runs many cases, and tallies the answers.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::Path;
 
 use anyhow::Result;
@@ -9,6 +8,7 @@ use rayon::prelude::*;
 
 use super::attempt::Attempt;
 use super::case::{Answer, Case, Grade, Task};
+use crate::tally::{Tally, word};
 
 /// The answers for some homes of one seed. Each miss is written to the folder `misses`, and printed.
 pub fn run(seed: u64, homes: &[u64], tasks: &[Task], misses: Option<&Path>) -> Result<Vec<Answer>> {
@@ -31,52 +31,16 @@ fn is_miss(answer: &Answer) -> bool {
     answer.grade == Grade::Wrong || (answer.grade == Grade::Unsure && answer.is_clear)
 }
 
-/// How some answers fared.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
-    /// How many there were.
-    pub all: usize,
-    /// How many of those were wrong.
-    pub wrong: usize,
-    /// How many had a clear view.
-    pub clear: usize,
-    /// How many of those were right.
-    pub right: usize,
-}
-
-impl Tally {
-    /// Of those that are `wanted`.
-    pub fn of(answers: &[Answer], wanted: impl Fn(&Answer) -> bool) -> Self {
-        let count =
-            |holds: fn(&Answer) -> bool| answers.iter().filter(|answer| wanted(answer) && holds(answer)).count();
-        Self {
-            all: count(|_| true),
-            wrong: count(|answer| answer.grade == Grade::Wrong),
-            clear: count(|answer| answer.is_clear),
-            right: count(|answer| answer.is_clear && answer.grade == Grade::Right),
-        }
-    }
-
-    /// The share of clear views that were right.
-    pub fn share(self) -> f64 {
-        self.right as f64 / self.clear as f64
-    }
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        if self.all == 0 {
-            return Ok(());
-        }
-        write!(out, "{} of {} ({:.1}%)", self.right, self.clear, 100.0 * self.share())?;
-        if self.wrong > 0 { write!(out, ", **{} wrong**", self.wrong) } else { Ok(()) }
-    }
+/// How the answers that are `wanted` fared.
+pub fn tally(answers: &[Answer], wanted: impl Fn(&Answer) -> bool) -> Tally {
+    let wanted = answers.iter().filter(|answer| wanted(answer));
+    Tally::of(wanted.map(|answer| (answer.is_clear, answer.grade == Grade::Right, answer.grade == Grade::Wrong)))
 }
 
 /// In Markdown: the clear views that were right, and all that were wrong, by attempt and by main hardship.
 pub fn table(answers: &[Answer], tasks: &[Task]) -> String {
     let row = |name: &str, wanted: &dyn Fn(&Answer) -> bool| {
-        let cell = |task: &Task| Tally::of(answers, |answer| answer.task == *task && wanted(answer)).to_string();
+        let cell = |task: &Task| tally(answers, |answer| answer.task == *task && wanted(answer)).to_string();
         format!("| {name} | {} |\n", tasks.iter().map(cell).collect::<Vec<_>>().join(" | "))
     };
     let heading = |task: &Task| match task {
@@ -95,8 +59,4 @@ pub fn table(answers: &[Answer], tasks: &[Task]) -> String {
     let hardships: BTreeMap<_, _> =
         answers.iter().map(|answer| answer.hardships.main()).map(|main| (main, word(&main))).collect();
     hardships.iter().fold(table, |table, (main, name)| table + &row(name, &|answer| answer.hardships.main() == *main))
-}
-
-fn word(value: &impl clap::ValueEnum) -> String {
-    value.to_possible_value().map_or(String::new(), |value| value.get_name().replace('-', " "))
 }
