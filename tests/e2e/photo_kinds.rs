@@ -127,7 +127,12 @@ fn what_is_no_whole_photo_is_refused_by_name() {
     assert_refused(&scratch.path(""), "cannot read");
     assert_refused(&scratch.write("empty.jpg", ""), "empty");
     assert_refused(&scratch.write("text.jpg", "Dear diary, today we built a temple."), "not a picture");
-    assert_refused(&fixture("demo/ubongo.mp4"), "not a picture");
+    // `judge` takes a video, but `scan` does not.
+    let video = tableref(["scan", "monument", &fixture("demo/ubongo.mp4")]);
+    assert!(
+        video.status == 2 && video.stderr.contains("ubongo.mp4") && video.stderr.contains("not a picture"),
+        "{video:?}"
+    );
     assert_refused(&scratch.write("cut.jpg", &clean_bytes()[..100_000]), "cut short");
     assert_refused(&scratch.write("half.jpg", [&clean_bytes()[..100_000], b"\xff\xd9"].concat()), "cut short");
     assert_refused(&scratch.write("cut.heic", &heic[..heic.len() / 2]), "cut short");

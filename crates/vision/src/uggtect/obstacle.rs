@@ -12,6 +12,8 @@ const WRONG_SET: (usize, f32) = (2, 1.14);
 /// A scene with this many flaws is a misreading if it floats, or has less than this share of its outline on edges.
 const MANY_FLAWS: usize = 3;
 const LOOSE_FIT: f32 = 0.8;
+/// With this many parts missing and as many misplaced, the monument is more likely covered than so wrong.
+const PARTLY_COVERED: usize = 2;
 
 pub fn obstacle(study: &Study, card: &Card, comparison: &Comparison, is_right: bool) -> Option<Doubt> {
     if is_right {
@@ -25,6 +27,12 @@ pub fn obstacle(study: &Study, card: &Card, comparison: &Comparison, is_right: b
     }
     // A spare part or two may be all that was found of a monument that is out of the picture.
     let missing = comparison.flaws.iter().filter(|flaw| flaw.kind == FlawKind::Missing).count();
+    // Something that is not known for a hand, such as a sleeve, hides some parts and cuts others short.
+    let misplaced =
+        comparison.flaws.iter().filter(|flaw| matches!(flaw.kind, FlawKind::Moved | FlawKind::Turned)).count();
+    if missing.min(misplaced) >= PARTLY_COVERED && study.monument_sights().len() < card.placements.len() {
+        return Some(Doubt::PoorFit);
+    }
     let is_raised = |placed: &Placement| {
         let piece = study.kit.kind_of(placed.part).map(|kind| Piece { kind, pose: placed.pose });
         piece.is_some_and(|piece| piece.bottom(&study.kit) > study.kit.thickness / 2.0)
