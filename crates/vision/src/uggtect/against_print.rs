@@ -1,7 +1,10 @@
 //! Judges against a printed card. Either reading may be wrong, so each is tried on the other's picture.
 
+use nalgebra::Vector3;
 use tableref_referee::Verdict;
-use tableref_referee::uggtect::{Card, Doubt, Flaw, FlawKind, Part, Ruling, Weights, weigh};
+use tableref_referee::uggtect::{
+    Card, Doubt, Flaw, FlawKind, Misplaced, Part, PartShape, Placement, Ruling, Weights, weigh,
+};
 
 use super::hearing::Question;
 use super::panel::Panel;
@@ -11,6 +14,16 @@ use crate::Result;
 
 pub fn as_card(monument: &Monument) -> Card {
     Card::new("", 0, monument.parts.iter().map(|found| found.placement).collect())
+}
+
+/// Under a roof, both pictures show too little of a part for its place in one to be held against the other.
+fn is_under_a_roof(at_fault: &Misplaced, read: &Monument, parts: &[Part]) -> bool {
+    let Some(height) = at_fault.wanted.or(at_fault.found).map(|pose| pose.translation.z) else { return false };
+    let is_roof = |Placement { part, pose }: Placement| {
+        let bottom = -parts[part].reach(&pose, &-Vector3::z());
+        parts[part].shape == PartShape::Slab && part != at_fault.part && bottom > height
+    };
+    read.parts.iter().any(|found| is_roof(found.placement))
 }
 
 /// The ruling, and what was read from the card. A monument is invalid only if its photos rule out the card's
@@ -44,6 +57,9 @@ pub fn rule(panel: &mut Panel, mut print: Print, parts: &[Part]) -> Result<(Ruli
     let is_faint = |flaw: &Flaw| flaw.kind == FlawKind::Extra && parts[flaw.parts[0].part].colour == "white";
     let overlooked = ruling.flaws.first().filter(|_| ruling.flaws.iter().all(is_faint));
     let doubt = doubt.or(overlooked.map(|flaw| Doubt::Print(Some(flaw.parts[0].part))));
+    let mut at_fault = ruling.flaws.iter().filter(|flaw| flaw.kind != FlawKind::SlabSide).flat_map(|flaw| &flaw.parts);
+    let sheltered = at_fault.find(|one| is_under_a_roof(one, &read, parts));
+    let doubt = doubt.or(sheltered.map(|one| Doubt::Print(Some(one.part))));
     let doubt = doubt.or((is_misread && ruling.verdict == Verdict::Invalid).then_some(Doubt::Print(None)));
     let advice = doubt.as_ref().map(|doubt| doubt.seen_from(parts, read.forward()));
     let placements = as_card(&read).placements;
