@@ -14,6 +14,8 @@ use crate::numbers::quantile;
 const CELL: usize = 4;
 /// Out of 255: the probability from which a pixel is believed.
 const SURE: u8 = 190;
+/// The same from which it may be so.
+const MAYBE: usize = 50;
 /// Cells in a blob that make it a hand. That is about a part's area.
 const MIN_HAND_CELLS: usize = 80;
 /// Cells by which a hand is taken to reach beyond what was seen of it.
@@ -46,6 +48,19 @@ pub fn hand_reaches(fit: Fit, scene: &Scene) -> bool {
             .any(|sample| (sample.pixel - pixel(cell)).norm() < reach)
     };
     hands.iter().any(|hand| hand.len() >= MIN_HAND_CELLS && hand.iter().any(is_near))
+}
+
+/// Whether something flat reaches over a scene's monument from outside the window. A sleeve or a sheet of paper
+/// passes for the slab, which lies wholly inside.
+pub fn is_reached_over(fit: Fit, scene: &Scene) -> bool {
+    let is_flat = |classes: &[u8; Class::COUNT]| {
+        let shares = [Class::LightSlab, Class::DarkSlab, Class::Hand].map(|class| usize::from(classes[class as usize]));
+        if shares.iter().sum::<usize>() > MAYBE { u8::MAX } else { 0 }
+    };
+    let (flat, layout) = (cells(&fit.evidence.segmentation.classes.map(is_flat)), scene.layout(fit));
+    let is_at_border = |&[y, x]: &[usize; 2]| x.min(y) <= 1 || x + 2 >= flat.ncols() || y + 2 >= flat.nrows();
+    let is_over = |&cell: &[usize; 2]| layout.sprites.iter().any(|sprite| sprite.silhouette.holds(pixel(cell), SLACK));
+    blobs(&flat).iter().any(|blob| blob.iter().any(is_at_border) && blob.iter().any(is_over))
 }
 
 /// Paper and shadows pass for slabs too easily, so only blocks count.

@@ -3,6 +3,7 @@
 use tableref_referee::uggtect::{Card, Comparison, Doubt, FlawKind, Placement};
 
 use super::fit::{Footing, Piece, refine_sizes};
+use super::intruders::is_reached_over;
 use super::study::Study;
 
 /// A part's size is off if it differs by this share of the kit's thickness.
@@ -27,6 +28,9 @@ pub fn obstacle(study: &Study, card: &Card, comparison: &Comparison, is_right: b
     }
     // A spare part or two may be all that was found of a monument that is out of the picture.
     let missing = comparison.flaws.iter().filter(|flaw| flaw.kind == FlawKind::Missing).count();
+    if missing > 0 && is_reached_over(study.fit(), study.best()) {
+        return Some(Doubt::Hand);
+    }
     // Something that is not known for a hand, such as a sleeve, hides some parts and cuts others short.
     let misplaced =
         comparison.flaws.iter().filter(|flaw| matches!(flaw.kind, FlawKind::Moved | FlawKind::Turned)).count();
