@@ -46,7 +46,10 @@ pub fn learn_sizes(studies: &mut [&mut Study], settled: usize, parts: &[Part]) -
     let _stage = tracing::debug_span!("learn sizes").entered();
     let assumed = studies.first()?.kit.clone();
     let is_worth = |better: &Study, study: &Study| better.best().score > WORTH_LEARNING * study.best().score;
-    if studies.iter().all(|study| !study.is_shaky() && !is_worth(&refined(study), study)) {
+    let fits = |study: &&mut Study| !study.is_shaky() && !is_worth(&refined(study), study);
+    // One full view that fits proves the sizes. Another that does not fit is covered or misread, and would spoil them.
+    let is_proven = settled == 0 && studies.iter().any(|study| study.is_convincing() && fits(study));
+    if is_proven || studies.iter().all(fits) {
         return None;
     }
     let searched = |(index, study): (usize, &&mut Study)| {
