@@ -4,9 +4,9 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use tableref_referee::Spot;
 use tableref_referee::uggtect::{Card, FlawKind, Part, Placement, Tolerance, compare};
-use tableref_vision::uggtect::{FoundPart, Setup, likely_sites, scan};
+use tableref_referee::{Spot, Verdict};
+use tableref_vision::uggtect::{FoundPart, Setup, judge_views, likely_sites, scan};
 use tableref_vision::{Image, Stages};
 
 use super::{Bench, Shot};
@@ -33,7 +33,11 @@ pub fn shot_of_claim(bench: &Bench, card: &Card, main: &Shot, picture: Arc<Image
         let shot = Shot { near, ..Shot::photo(picture.clone()) };
         let found = well_seen(&shot)?;
         let by_card = agreement(parts, &card.placements, &found, Extras::Contradict, &tolerance);
-        if by_card == card.placements.len() {
+        // With the card's hints, the fit mends a part that it misreads on its own.
+        let view = [(&*picture, Setup { camera: None, near: Some(pixel), tolerance })];
+        if by_card == card.placements.len()
+            || judge_views(&view, parts, card, &Stages::default())?.verdict == Verdict::Valid
+        {
             return Ok(Some(shot));
         }
         candidates.push((shot, found, by_card));
