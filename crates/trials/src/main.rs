@@ -5,7 +5,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::{Args, Parser, ValueEnum};
-use tableref_trials::ubongo::{self, Hardship, Task, fit, score};
+use tableref_trials::ubongo::examples::{covers, tables};
+use tableref_trials::ubongo::{Hardship, Task, fit, score};
 use tableref_trials::{training, uggtect};
 use tableref_vision::network::Network;
 use tableref_vision::ubongo::Cue;
@@ -86,7 +87,10 @@ enum Command {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Game {
+    /// Ubongo's boards and pictured tiles.
     Ubongo,
+    /// The tiles on an Ubongo board.
+    UbongoCovers,
     Uggtect,
 }
 
@@ -131,8 +135,10 @@ fn main() -> Result<()> {
             anyhow::ensure!(report.status != tableref_engine::Status::Invalid, "a reported call is judged wrongly");
         }
         Command::Train { game, output, seed, steps, from, pace } => {
-            let blank =
-                if game == Game::Ubongo { Network::default() } else { tableref_vision::uggtect::blank_network() };
+            let blank = match game {
+                Game::Ubongo | Game::UbongoCovers => Network::default(),
+                Game::Uggtect => tableref_vision::uggtect::blank_network(),
+            };
             let network = match from {
                 Some(path) => {
                     let bytes = std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
@@ -149,8 +155,12 @@ fn main() -> Result<()> {
             };
             match game {
                 Game::Ubongo => {
-                    let draw = |number| ubongo::examples(seed, number);
-                    training::train(network, &ubongo::COURSE, seed, steps, pace, draw, report)?;
+                    let draw = |number| tables::examples(seed, number);
+                    training::train(network, &tables::COURSE, seed, steps, pace, draw, report)?;
+                }
+                Game::UbongoCovers => {
+                    let draw = |number| covers::examples(seed, number);
+                    training::train(network, &covers::COURSE, seed, steps, pace, draw, report)?;
                 }
                 Game::Uggtect => {
                     let draw = |number| uggtect::examples(seed, number);

@@ -13,7 +13,7 @@ use self::optimiser::Optimiser;
 use self::pool::Pool;
 use crate::dice::Dice;
 
-/// Pixels along a training patch.
+/// Pixels along a training patch. A smaller example is used whole.
 const PATCH: usize = 128;
 /// Patches for each step.
 const BATCH: usize = 6;
@@ -65,7 +65,8 @@ impl<const N: usize> Example<N> {
     /// A random part, turned or mirrored, in slightly other light.
     fn patch(&self, dice: &mut Dice, course: &Course<N>) -> Self {
         let side = self.image.width();
-        let [left, top] = [0; 2].map(|_| dice.among(0..=side - PATCH));
+        let size = PATCH.min(side);
+        let [left, top] = [0; 2].map(|_| dice.among(0..=side - size));
         let turning = if dice.chance(course.turning) { 0.5 } else { 0.0 };
         let flip = Flip {
             is_mirrored: dice.chance(0.5),
@@ -73,8 +74,8 @@ impl<const N: usize> Example<N> {
             is_transposed: dice.chance(turning),
         };
         let source = |at: usize| {
-            let (x, y) = if flip.is_transposed { (at / PATCH, at % PATCH) } else { (at % PATCH, at / PATCH) };
-            let flipped = |at: usize, is_flipped: bool| if is_flipped { PATCH - 1 - at } else { at };
+            let (x, y) = if flip.is_transposed { (at / size, at % size) } else { (at % size, at / size) };
+            let flipped = |at: usize, is_flipped: bool| if is_flipped { size - 1 - at } else { at };
             (top + flipped(y, flip.is_upturned)) * side + left + flipped(x, flip.is_mirrored)
         };
         let (gamma, gain) = (dice.scale(0.8..1.3), dice.scale(0.88..1.1));
@@ -83,13 +84,13 @@ impl<const N: usize> Example<N> {
             std::array::from_fn(|level| ((level as f32 / 255.0).powf(gamma) * gain) as u8)
         });
         let cut = |whole: &Image| {
-            let (mut image, pixels) = (Image::new(PATCH, PATCH), whole.pixels());
+            let (mut image, pixels) = (Image::new(size, size), whole.pixels());
             for (at, pixel) in image.pixels_mut().iter_mut().enumerate() {
                 *pixel = std::array::from_fn(|channel| curves[channel][usize::from(pixels[source(at)][channel])]);
             }
             image
         };
-        let truth = (0..PATCH * PATCH).map(|at| (course.flipped)(self.truth[source(at)], flip)).collect();
+        let truth = (0..size * size).map(|at| (course.flipped)(self.truth[source(at)], flip)).collect();
         Self { image: cut(&self.image), empty: self.empty.as_ref().map(cut), truth }
     }
 }

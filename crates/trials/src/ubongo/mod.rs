@@ -3,7 +3,7 @@
 mod attempt;
 mod board;
 mod case;
-mod examples;
+pub mod examples;
 pub mod fit;
 mod hardship;
 mod home;
@@ -14,6 +14,5 @@ mod tiles;
 
 pub use attempt::Attempt;
 pub use case::{Answer, Case, Grade, Task};
-pub use examples::{COURSE, examples};
 pub use hardship::{Hardship, Hardships};
 pub use home::{Home, Shot};

@@ -19,7 +19,7 @@ pub const OUTPUTS: usize = 8;
 const WIDTHS: [usize; 4] = [16, 32, 48, 64];
 /// Added to a level between 0 and 1 before its logarithm, so that noise in dark print stays small.
 const BLACK_LEVEL: f32 = 0.25;
-/// Channels of the input: four pixels' colours, their mean change since an earlier picture, and whether there is one.
+/// Channels of the input: four pixels' colours, their mean change since an earlier picture, and how small that is.
 pub const INPUTS: usize = 4 * 3 + 3 + 1;
 
 /// One step. Tensor 0 is the picture, and step `n` makes tensor `n + 1` from tensor `n`.
@@ -203,6 +203,8 @@ impl Network {
 pub fn input(image: &Image, empty: Option<&Image>) -> Tensor {
     /// One pixel in so many is enough to measure the light.
     const LIGHT_STEP: usize = 23;
+    /// The squared length of a change that noise alone can make.
+    const NOISE: f32 = 0.12;
     // On a log scale, more light adds about the same everywhere.
     let scale: [f32; 256] = std::array::from_fn(|level| 2.5 * (level as f32 / 255.0 + BLACK_LEVEL).ln() + 0.9);
     let colour = |image: &Image, at: usize| Vector3::from(image.pixels()[at].map(|level| scale[usize::from(level)]));
@@ -219,7 +221,9 @@ pub fn input(image: &Image, empty: Option<&Image>) -> Tensor {
         colours.copy_from_slice(four.map(|at| <[f32; 3]>::from(colour(image, at))).as_flattened());
         if let Some((empty, light)) = relit {
             let sum: Vector3<f32> = four.iter().map(|at| colour(image, *at) - colour(empty, *at) - light).sum();
-            change.copy_from_slice((sum / 2.0).push(0.5).as_slice());
+            let sameness = NOISE / (NOISE + (sum / 2.0).norm_squared());
+            // Never zero, which says that there is no earlier picture.
+            change.copy_from_slice((sum / 2.0).push(0.4 + sameness).as_slice());
         }
     }
     tensor

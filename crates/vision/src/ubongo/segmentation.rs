@@ -1,17 +1,17 @@
-//! What each pixel shows, as the network sees it.
+//! What each pixel shows, as one of two networks of the same shape sees it.
 
 use std::sync::LazyLock;
 
 use nalgebra::{Point2, Vector2};
 use ndarray::Array2;
-use opencv::core::Mat;
+use opencv::core::{Mat, Size};
 use opencv::imgproc;
 use opencv::prelude::*;
 use tableref_referee::ubongo::Cell;
 
 use super::cells::middle;
 use super::window::Window;
-use crate::network::{Network, OUTPUTS, quarter};
+use crate::network::{Network, OUTPUTS, Tensor, logistic, quarter};
 use crate::{Homography, Image, Result};
 
 /// Pixels along a cell at which tiles are looked at: enough for a seam, and no more than a distant webcam gives.
@@ -20,10 +20,19 @@ pub const COVER_SCALE: i32 = 16;
 pub const PICTURE_SCALE: i32 = 24;
 /// See [`PICTURE_SCALE`].
 pub const SMALL_PICTURE_SCALE: i32 = 36;
+/// The same for a first look at a whole board.
+pub const OVERVIEW_SCALE: i32 = 10;
 
-static NETWORK: LazyLock<Network> = LazyLock::new(|| {
-    Network::from_bytes(include_bytes!("segmentation.weights")).expect("the weights are this network's")
-});
+/// Log odds beyond which the network is simply sure.
+const CERTAIN: f32 = 8.0;
+
+/// Knows a table at any turn and at many scales.
+static TABLE_NETWORK: LazyLock<Network> =
+    LazyLock::new(|| Network::from_bytes(include_bytes!("tables.weights")).expect("the weights are this network's"));
+
+/// Knows only areas, at [`COVER_SCALE`] and square to their lattice.
+static COVER_NETWORK: LazyLock<Network> =
+    LazyLock::new(|| Network::from_bytes(include_bytes!("covers.weights")).expect("the weights are this network's"));
 
 /// What a pixel may show. It may be several at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,29 +75,22 @@ impl std::ops::Index<Class> for Segments {
 
 impl Segments {
     pub fn of(image: Image) -> Self {
-        Self::against(image, None)
+        Self::from_odds(&TABLE_NETWORK.run(&image, None), image)
     }
 
-    /// `empty` is the same view with no tiles on the board.
-    fn against(image: Image, empty: Option<&Image>) -> Self {
-        /// Log odds beyond which a probability is 0 or 1, and the steps in which those within are looked up.
-        const CERTAIN: f32 = 8.0;
-        const STEPS: usize = 256;
-        let logistic: [f32; STEPS] =
-            std::array::from_fn(|step| 1.0 / (1.0 + (CERTAIN * (1.0 - (2 * step + 1) as f32 / STEPS as f32)).exp()));
-        let odds = NETWORK.run(&image, empty);
+    fn from_odds(odds: &Tensor, image: Image) -> Self {
         let [width, height] = image.size();
-        let mut values: [Vec<f32>; Class::COUNT] = std::array::from_fn(|_| vec![0.0; width * height]);
-        for y in 0..height {
-            for x in 0..width {
-                let odds = &odds.pixel(x / 2, y / 2)[quarter(x, y) * OUTPUTS..][..Class::COUNT];
-                for (values, odds) in values.iter_mut().zip(odds) {
-                    values[y * width + x] = logistic[usize::from((odds * (128.0 / CERTAIN) + 128.0) as u8)];
+        let mut maps: [Map; Class::COUNT] = std::array::from_fn(|_| Map::zeros((height, width)));
+        for (class, map) in maps.iter_mut().enumerate() {
+            let values = map.as_slice_mut().expect("maps are contiguous");
+            for (y, row) in values.chunks_exact_mut(width.max(1)).enumerate() {
+                for (pair, four) in row.chunks_mut(2).zip(odds.row(y / 2).as_chunks::<{ 4 * OUTPUTS }>().0) {
+                    pair.iter_mut().enumerate().for_each(|(x, value)| *value = four[quarter(x, y) * OUTPUTS + class]);
                 }
             }
+            values.iter_mut().for_each(|value| *value = logistic(value.clamp(-CERTAIN, CERTAIN)));
         }
-        let maps = values.map(|values| Map::from_shape_vec((height, width), values).expect("that is its size"));
-        Self { image, maps }
+        Self { maps, image }
     }
 
     /// The probability of paper or a tile.
@@ -125,12 +127,18 @@ pub(super) struct Patch {
 
 impl Patch {
     pub fn of(image: &Image, pixel_from_cell: &Homography, window: Window) -> Result<Self> {
-        Self::against(image, pixel_from_cell, window, None)
+        Ok(Self { window, segments: Segments::of(window.picture(image, pixel_from_cell)?) })
     }
 
-    /// `empty` is that window's [`Window::picture`] of the board with no tiles on it.
-    pub fn against(image: &Image, pixel_from_cell: &Homography, window: Window, empty: Option<&Image>) -> Result<Self> {
-        Ok(Self { window, segments: Segments::against(window.picture(image, pixel_from_cell)?, empty) })
+    /// For a window around an area. `empty` is that window's [`Window::picture`] of the board with no tiles on it.
+    pub fn of_cover(
+        image: &Image,
+        pixel_from_cell: &Homography,
+        window: Window,
+        empty: Option<&Image>,
+    ) -> Result<Self> {
+        let picture = window.picture(image, pixel_from_cell)?;
+        Ok(Self { window, segments: Segments::from_odds(&COVER_NETWORK.run(&picture, empty), picture) })
     }
 
     /// The probability at a point given in cells, or 0 beyond the window.
@@ -161,6 +169,11 @@ pub(super) fn filtered(map: &Map, filter: impl FnOnce(&Mat, &mut Mat) -> opencv:
     let mut result = Mat::default();
     filter(&source.try_clone()?, &mut result)?;
     Ok(Map::from_shape_vec(map.dim(), result.data_typed()?.to_vec()).expect("a filter keeps the size"))
+}
+
+/// The mean in a box around each pixel.
+pub(super) fn box_mean(map: &Map, width: i32, height: i32) -> Result<Map> {
+    filtered(map, |source, mean| imgproc::blur_def(source, mean, Size::new(width, height)))
 }
 
 /// The rows and columns of each group of touching pixels above `level`, the largest first.

@@ -3,7 +3,8 @@
 use nalgebra::{Matrix3, Point2, Vector2};
 use tableref_referee::ubongo::{Cell, Shape};
 
-use super::cells::{extent, middle};
+use super::cells::{corner, extent, middle};
+use super::segmentation::Patch;
 use crate::boxes::holds;
 use crate::{Homography, Image};
 
@@ -65,6 +66,11 @@ impl View {
         Self { pixel_from_cell, size: Vector2::new(image.width(), image.height()).cast() }
     }
 
+    /// Counts cells from `origin`.
+    pub fn move_origin(&mut self, origin: Cell) {
+        self.pixel_from_cell = self.pixel_from_cell * Homography::scaling(1.0, corner(origin).coords);
+    }
+
     /// Whether a point is in the picture.
     pub fn shows(&self, point: Point2<f64>) -> bool {
         holds(&[Point2::origin(), self.size.into()], self.pixel_from_cell.apply(point), 0.0)
@@ -93,8 +99,9 @@ impl View {
         cell_sides(&self.pixel_from_cell, at)
     }
 
-    /// What is measurably poor about the view of an area whose brightest level is known.
-    pub fn trouble(&self, area: &Shape, brightest: u8) -> Option<Trouble> {
+    /// What is measurably poor about the view of an area, which `patch` shows.
+    pub fn trouble(&self, area: &Shape, patch: &Patch) -> Option<Trouble> {
+        let brightest = area.cells().iter().filter_map(|cell| patch.colour(middle(*cell))).flatten().fold(0, u8::max);
         let [short, long] = self.cell_sides(extent(area)[1] / 2.0);
         let troubles = [
             (short < LOW_VIEW * long, Trouble::TooLow),

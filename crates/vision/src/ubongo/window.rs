@@ -27,6 +27,11 @@ impl Window {
         Self { first, columns: self.columns + 2 * cells, rows: self.rows + 2 * cells, ..self }
     }
 
+    /// Counts cells from `origin`.
+    pub fn move_origin(&mut self, origin: Cell) {
+        self.first = (self.first.0 - origin.0, self.first.1 - origin.1);
+    }
+
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         (0..self.rows).flat_map(move |y| (0..self.columns).map(move |x| (self.first.0 + x, self.first.1 + y)))
     }

@@ -1,5 +1,7 @@
 //! The plain colours of a window, on a scale on which a change of light is a shift.
 
+use std::sync::LazyLock;
+
 use nalgebra::{Point2, Vector2, Vector3};
 use ndarray::Array2;
 
@@ -15,6 +17,11 @@ pub type Colour = Vector3<f32>;
 const MAX_SAMPLES: f64 = 3.0;
 /// Added before a logarithm, so that noise in black print stays small.
 const DARK_FLOOR: f32 = 0.1;
+
+/// [`soft_log`] in even steps from 0 to 1.
+const LOG_STEPS: usize = 1020;
+static SOFT_LOG: LazyLock<[f32; LOG_STEPS + 1]> =
+    LazyLock::new(|| std::array::from_fn(|step| (step as f32 / LOG_STEPS as f32 + DARK_FLOOR).ln()));
 
 /// On this scale, more or less light adds about the same to every channel.
 pub fn soft_log(colour: Colour) -> Colour {
@@ -40,19 +47,30 @@ impl Rectified {
         let shrink = cell_sides(pixel_from_cell, window.point((rows / 2, columns / 2)))[1] / f64::from(window.per_cell);
         let samples = shrink.ceil().clamp(1.0, MAX_SAMPLES) as usize;
         let (pixel_from_window, pixels) = (*pixel_from_cell * window.cell_from_pixel(), image.pixels());
-        let colour = |(row, column): (usize, usize)| {
-            let at = |x: f64, y: f64| pixel_from_window.apply(Point2::new(column as f64 + x, row as f64 + y));
-            let (centre, mut sum) = (at(0.0, 0.0), Colour::zeros());
-            let steps: [Vector2<f64>; 2] = [at(1.0, 0.0), at(0.0, 1.0)].map(|next| (next - centre) / samples as f64);
-            let first = (centre - (steps[0] + steps[1]) * (samples - 1) as f64 / 2.0).map(|at| at + 0.5);
-            for (across, down) in (0..samples).flat_map(|across| (0..samples).map(move |down| (across, down))) {
-                let at = first + steps[0] * across as f64 + steps[1] * down as f64;
-                let pixel = pixels[(at.y as usize).min(height - 1) * width + (at.x as usize).min(width - 1)];
-                sum += Colour::from(pixel.map(f32::from));
-            }
-            soft_log(sum / (255 * samples * samples) as f32)
-        };
-        Self { window, colours: Array2::from_shape_fn((rows, columns), colour) }
+        let (scale, to_step) = (&*SOFT_LOG, LOG_STEPS as f32 / (255 * samples * samples) as f32);
+        let mut colours = Vec::with_capacity(rows * columns);
+        for row in 0..rows {
+            // Steps change little along a row, and only spread the samples.
+            let steps = pixel_from_window.steps_at(Point2::new(columns / 2, row).cast()).cast::<f32>() / samples as f32;
+            let from_middle = |sample: usize| {
+                Vector2::new(sample % samples, sample / samples).cast::<f32>().add_scalar((1.0 - samples as f32) / 2.0)
+            };
+            let spread: Vec<_> =
+                (0..samples * samples).map(|sample| (steps * from_middle(sample)).add_scalar(0.5)).collect();
+            colours.extend((0..columns).map(|column| {
+                let centre = pixel_from_window.apply(Point2::new(column as f64, row as f64));
+                let mut sum = [0_u16; 3];
+                for step in &spread {
+                    let (x, y) = (centre.x as f32 + step.x, centre.y as f32 + step.y);
+                    let pixel =
+                        pixels[(y as u32 as usize).min(height - 1) * width + (x as u32 as usize).min(width - 1)];
+                    sum = [sum[0] + u16::from(pixel[0]), sum[1] + u16::from(pixel[1]), sum[2] + u16::from(pixel[2])];
+                }
+                let level = |channel: usize| scale[(f32::from(sum[channel]) * to_step + 0.5) as u32 as usize];
+                Colour::new(level(0), level(1), level(2))
+            }));
+        }
+        Self { window, colours: Array2::from_shape_vec((rows, columns), colours).expect("that is its size") }
     }
 
     /// With half as many pixels along a cell.

@@ -9,7 +9,7 @@ use tableref_referee::ubongo::{Cell, Shape};
 use super::params::{Cue, Cues};
 use crate::Result;
 use crate::ubongo::cells::{middle, neighbours};
-use crate::ubongo::segmentation::{Class, Map, Patch, filtered};
+use crate::ubongo::segmentation::{Class, Map, Patch, box_mean, filtered};
 use crate::ubongo::window::Window;
 
 /// Pixels along the part of a cell, or of a side, that is measured. The rest belongs to the neighbours as much.
@@ -71,11 +71,12 @@ pub(super) struct Evidence {
     window: Window,
     /// See [`crate::ubongo::view::View::parallax`].
     pub parallax: Vector2<f64>,
-    /// The mean probabilities around each pixel.
+    /// The surprise if there is a tile around each pixel, a seam that crosses each axis, and no such seam.
     tile: Map,
-    paper: Map,
-    /// The same for a seam that crosses each axis.
     seams: [Map; 2],
+    no_seams: [Map; 2],
+    /// The mean probability of paper there.
+    paper: Map,
     /// The mean [`super::change::sameness`], if the board was seen empty.
     same: Option<Map>,
     /// The share of paper in a whole cell around each pixel.
@@ -88,8 +89,9 @@ fn surprise(probability: f32) -> f32 {
     -(ERROR_RATE + (1.0 - ERROR_RATE) * probability).ln()
 }
 
-pub(super) fn box_mean(map: &Map, width: i32, height: i32) -> Result<Map> {
-    filtered(map, |source, mean| imgproc::blur_def(source, mean, Size::new(width, height)))
+/// The mean in a strip around each pixel, whichever way the strip then holds more.
+pub(super) fn strips(map: &Map, [across, along]: [i32; 2]) -> Result<Map> {
+    Ok(Zip::from(&box_mean(map, across, along)?).and(&box_mean(map, along, across)?).map_collect(|a, b| a.max(*b)))
 }
 
 impl Evidence {
@@ -100,21 +102,19 @@ impl Evidence {
                 filtered(&patch.segments[Class::Seam], |source, near| imgproc::dilate_def(source, near, &slack))?;
             box_mean(&near, along.width, along.height)
         };
-        let ([across, along], paper) = (STRIP, &patch.segments[Class::Paper]);
+        let paper = &patch.segments[Class::Paper];
+        let seams =
+            [seam(Size::new(SEAM_SLACK, 1), Size::new(1, CORE))?, seam(Size::new(1, SEAM_SLACK), Size::new(CORE, 1))?];
         Ok(Self {
-            strip: Zip::from(&box_mean(paper, across, along)?)
-                .and(&box_mean(paper, along, across)?)
-                .map_collect(|a, b| a.max(*b)),
+            strip: strips(paper, STRIP)?,
             window: patch.window,
             parallax,
             same: same.map(|same| box_mean(same, CORE, CORE)).transpose()?,
-            open: box_mean(&patch.segments[Class::Paper], patch.window.per_cell, patch.window.per_cell)?,
-            tile: box_mean(&patch.segments[Class::Tile], CORE, CORE)?,
-            paper: box_mean(&patch.segments[Class::Paper], CORE, CORE)?,
-            seams: [
-                seam(Size::new(SEAM_SLACK, 1), Size::new(1, CORE))?,
-                seam(Size::new(1, SEAM_SLACK), Size::new(CORE, 1))?,
-            ],
+            open: box_mean(paper, patch.window.per_cell, patch.window.per_cell)?,
+            tile: box_mean(&patch.segments[Class::Tile], CORE, CORE)?.mapv_into(surprise),
+            paper: box_mean(paper, CORE, CORE)?,
+            no_seams: seams.each_ref().map(|seam| seam.mapv(|probability| surprise(1.0 - probability))),
+            seams: seams.map(|seam| seam.mapv_into(surprise)),
         })
     }
 
@@ -124,11 +124,19 @@ impl Evidence {
         let index = self.window.index(element.point() + offset + self.parallax);
         let at = |map: &Map| map.get(index).copied().unwrap_or(0.5);
         match element {
-            Element::Face(_) => surprise(at(&self.tile)),
+            Element::Face(_) => at(&self.tile),
             Element::Change(_) => self.same.as_ref().map_or(0.0, at),
-            Element::Seam(_, axis) | Element::Outline(_, axis) => surprise(at(&self.seams[axis])),
-            Element::Within(_, axis) => surprise(1.0 - at(&self.seams[axis])),
+            Element::Seam(_, axis) | Element::Outline(_, axis) => at(&self.seams[axis]),
+            Element::Within(_, axis) => at(&self.no_seams[axis]),
         }
+    }
+
+    /// What a cell pays if the tile on it is said to have slid off it by half, along `way`.
+    pub fn vacated(&self, cell: Cell, way: Vector2<f64>) -> Cues {
+        /// Cells behind the cell's middle. A tile's thickness may hide either side of the strip.
+        const BEHIND: [f64; 3] = [0.125, 0.25, 0.375];
+        let behind = BEHIND.iter().filter_map(|step| self.strip.get(self.window.index(middle(cell) - way * *step)));
+        Cue::Vacated.times(surprise(behind.fold(0.0, |most, next| next.max(most))))
     }
 
     /// What a cell pays if the tile on it is said to be in its place.

@@ -39,22 +39,18 @@ impl JudgedBoard {
     ) -> Result<Self> {
         let (sight, explanations) = look.sight(&board.puzzle, die, looks)?;
         let ruling = judge_cover(&board.puzzle, die, &sight);
-        let ruling = if board.is_guess { ruling.on_a_guess() } else { ruling };
+        let ruling = if board.is_guess(die) { ruling.on_a_guess() } else { ruling };
         Ok(Self { ruling, explanations, sight, ..Self::unsure(CoverDoubt::Unclear, pixel_from_cell, board) })
     }
 
-    pub(super) fn unsure(
-        doubt: CoverDoubt,
-        pixel_from_cell: Homography,
-        Board { puzzle, is_guess, .. }: &Board,
-    ) -> Self {
+    pub(super) fn unsure(doubt: CoverDoubt, pixel_from_cell: Homography, board: &Board) -> Self {
         Self {
-            puzzle: (!is_guess).then(|| puzzle.clone()),
+            puzzle: (!board.is_guess(None)).then(|| board.puzzle.clone()),
             ruling: CoverRuling::unsure(doubt),
             explanations: Vec::new(),
             sight: CoverSight::default(),
             pixel_from_cell,
-            area: puzzle.area.clone(),
+            area: board.puzzle.area.clone(),
         }
     }
 

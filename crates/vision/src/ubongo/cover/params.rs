@@ -39,6 +39,8 @@ pub enum Cue {
     Loose,
     /// Each tile half a cell out of place.
     Slid,
+    /// The surprise at each strip that such a tile should have left bare.
+    Vacated,
     /// Each tile over the outline.
     Overhang,
     /// Each cell on which something else lies.
@@ -47,7 +49,7 @@ pub enum Cue {
 
 impl Cue {
     /// In the order of [`Cues`].
-    pub const ALL: [Self; 19] = {
+    pub const ALL: [Self; 20] = {
         use Cue::*;
         [
             Covered,
@@ -67,6 +69,7 @@ impl Cue {
             Mixed,
             Loose,
             Slid,
+            Vacated,
             Overhang,
             Unexplained,
         ]
@@ -80,25 +83,26 @@ impl Cue {
     /// What a unit of it costs, in natural log odds.
     pub const fn weight(self) -> f32 {
         match self {
-            Self::Covered => 1.15,
-            Self::Lookalike => 0.38,
-            Self::Bare => 1.34,
-            Self::Seam => 0.40,
-            Self::Outline => 0.26,
-            Self::Within => 1.10,
-            Self::Unchanged => 1.17,
-            Self::Changed => 1.02,
-            Self::Exposed => 5.10,
-            Self::Strip => 3.02,
-            Self::Unlike => 1.70,
+            Self::Covered => 1.13,
+            Self::Lookalike => 0.40,
+            Self::Bare => 1.52,
+            Self::Seam => 0.39,
+            Self::Outline => 0.43,
+            Self::Within => 1.63,
+            Self::Unchanged => 1.31,
+            Self::Changed => 1.10,
+            Self::Exposed => 6.17,
+            Self::Strip => 4.34,
+            Self::Unlike => 2.87,
             Self::Gap => 0.21,
-            Self::Open => 0.48,
-            Self::Foreign => 2.35,
-            Self::Mixed => 1.68,
-            Self::Loose => 0.38,
-            Self::Slid => 2.28,
-            Self::Overhang => 0.65,
-            Self::Unexplained => 8.28,
+            Self::Open => 0.49,
+            Self::Foreign => 2.93,
+            Self::Mixed => 1.90,
+            Self::Loose => 0.43,
+            Self::Slid => 3.23,
+            Self::Vacated => 0.16,
+            Self::Overhang => 0.68,
+            Self::Unexplained => 9.71,
         }
     }
 }

@@ -28,7 +28,7 @@ pub fn judge_photo(photo: &Image, empty: Option<&Image>, die: Option<u8>, stages
         lost = judge.known(empty, &boards.read)?;
         if !judge.has_found_tiles() || !boards.unread.is_empty() {
             let tried = boards.read.len();
-            boards.add_sites(empty, &Scope::whole(empty), false, stages)?;
+            boards.add_sites(empty, &Scope::whole(empty), stages)?;
             lost.extend(judge.known(empty, &boards.read[tried..])?);
         }
         if !judge.has_found_tiles() {
@@ -88,6 +88,7 @@ impl Judge<'_> {
             if !pose.is_same_board() {
                 pose = self.find_anywhere(&print, &board.puzzle.area, pose)?;
             }
+            let pose = print.settle(self.photo, pose);
             let bare = snapshot(empty, &board.pixel_from_cell, &board.puzzle.area)?;
             let look = Look::at(self.photo, pose.pixel_from_cell, &board.puzzle.area, Some(&bare), self.stages)?;
             if pose.is_same_board() || (print.may_be_hidden(self.photo, &pose)? && !look.has_other_outline()) {
@@ -103,7 +104,7 @@ impl Judge<'_> {
     fn find_anywhere(&mut self, print: &Print, area: &Shape, mut best: Pose) -> Result<Pose> {
         for site in self.free_sites()? {
             for grid in site.grids(self.photo, self.stages)? {
-                for guess in placings(&grid?, area) {
+                for guess in placings(grid?, area) {
                     best = best.or_better(print.follow(self.photo, &guess));
                 }
                 if best.is_same_board() {

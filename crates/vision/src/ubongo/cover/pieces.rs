@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
 use nalgebra::{SMatrix, Vector2};
-use tableref_referee::ubongo::{Cell, Shape};
+use tableref_referee::ubongo::{Cell, FLAWED_OFFSET, Shape};
 
 use super::evidence::{Element, Evidence};
 use super::params::{Cue, Cues, cost};
@@ -64,6 +64,15 @@ pub(super) struct Piece {
 
 type Costs = SMatrix<f32, { OFFSETS.len() }, { OFFSETS.len() }>;
 
+/// What many pieces share, as far as it has been worked out.
+#[derive(Default)]
+struct Prices {
+    /// At each offset.
+    elements: HashMap<Element, Costs>,
+    /// See [`Evidence::exposed`].
+    exposed: HashMap<Cell, Cues>,
+}
+
 /// Works out what each piece costs on one area.
 pub(super) struct Appraiser<'a> {
     pub area: &'a Shape,
@@ -80,7 +89,7 @@ impl Appraiser<'_> {
             let unexplained = Cue::Unexplained.times(f32::from(!hidden.contains(cell)));
             pieces.push(self.piece(Kind::Unexplained, vec![*cell], Vector2::zeros(), unexplained));
             // Beside a hand, what looks like paper may be a pale finger.
-            if neighbours(*cell).iter().all(|next| !hidden.contains(next)) {
+            if neighbours(*cell).iter().chain([cell]).all(|next| !hidden.contains(next)) {
                 pieces.push(self.piece(Kind::Bare, vec![*cell], Vector2::zeros(), self.evidence.bare(*cell)));
             }
         }
@@ -90,17 +99,17 @@ impl Appraiser<'_> {
             .flat_map(|(index, tile)| tile.orientations().into_iter().map(move |way| (way, index)))
             .collect();
         let foreign = FOREIGN.iter().filter(|shape| lying.iter().all(|(way, _)| way != *shape));
-        let mut costs = HashMap::new();
+        let mut prices = Prices::default();
         for (shape, kind) in lying
             .iter()
             .map(|(way, index)| (way, Kind::Pictured(*index)))
             .chain(foreign.map(|shape| (shape, Kind::Foreign)))
         {
-            for cells in self.places(shape, kind != Kind::Foreign) {
-                self.add_tile(kind, cells, &mut costs, &mut pieces);
+            let is_in_view = |cells: &Vec<Cell>| cells.iter().all(|cell| !hidden.contains(cell));
+            for cells in self.places(shape, kind != Kind::Foreign).filter(is_in_view) {
+                self.add_tile(kind, cells, &mut prices, &mut pieces);
             }
         }
-        pieces.retain(|piece| piece.kind == Kind::Unexplained || piece.cells.iter().all(|cell| !hidden.contains(cell)));
         self.weigh_colours(pictured, &mut pieces);
         pieces
     }
@@ -121,12 +130,13 @@ impl Appraiser<'_> {
     }
 
     /// Adds a tile at its best offset of those that pass and, if it is pictured, of those that fail.
-    fn add_tile(&self, kind: Kind, cells: Vec<Cell>, costs: &mut HashMap<Element, Costs>, pieces: &mut Vec<Piece>) {
+    fn add_tile(&self, kind: Kind, cells: Vec<Cell>, prices: &mut Prices, pieces: &mut Vec<Piece>) {
         let offset = |(x, y): (usize, usize)| Vector2::new(OFFSETS[x], OFFSETS[y]);
         let mut sum = Costs::zeros();
-        for element in Element::of(&cells, self.area) {
+        let elements: Vec<Element> = Element::of(&cells, self.area).collect();
+        for &element in &elements {
             let at = |x, y| element.cue().weight() * self.evidence.surprise(element, offset((x, y)));
-            sum += &*costs.entry(element).or_insert_with(|| Costs::from_fn(at));
+            sum += &*prices.elements.entry(element).or_insert_with(|| Costs::from_fn(at));
         }
         let overhangs = cells.iter().any(|cell| !self.area.contains(*cell));
         let prior = Cue::Foreign.times(f32::from(kind == Kind::Foreign)) + Cue::Overhang.times(f32::from(overhangs));
@@ -136,23 +146,36 @@ impl Appraiser<'_> {
             let Some(best) = tried.min_by(|a, b| sum[*a].total_cmp(&sum[*b])) else { continue };
             if sum[best] < MAX_COST_PER_CELL * cells.len() as f32 {
                 let turns: &[f64] = if sum[best] < MAX_COST_PER_CELL / 2.0 * cells.len() as f32 { &TURNS } else { &[] };
-                let turned = [0.0].iter().chain(turns).map(|turn| self.cues(&cells, offset(best), *turn));
+                let turned = [0.0].iter().chain(turns).map(|turn| self.cues(&cells, &elements, offset(best), *turn));
                 let cues = turned.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or_default();
-                let lying = if is_slid { Cue::Slid.times(1.0) } else { self.in_place(&cells, offset(best)) };
+                let lying =
+                    if is_slid { self.slid(&cells, offset(best)) } else { self.in_place(&cells, offset(best), prices) };
                 pieces.push(self.piece(kind, cells.clone(), offset(best), cues + prior + lying));
             }
         }
     }
 
-    fn in_place(&self, cells: &[Cell], offset: Vector2<f64>) -> Cues {
-        cells.iter().map(|cell| self.evidence.exposed(*cell)).sum::<Cues>()
-            + Cue::Loose.times((4.0 * offset).norm_squared() as f32)
+    /// A tile that has slid shows paper behind it.
+    fn slid(&self, cells: &[Cell], offset: Vector2<f64>) -> Cues {
+        let mut cues = Cue::Slid.times(1.0);
+        for axis in (0..2).filter(|axis| offset[*axis].abs() >= FLAWED_OFFSET) {
+            let way: Vector2<f64> = Vector2::ith(axis, offset[axis].signum());
+            let is_last = |(x, y): &&Cell| !cells.contains(&(x - way.x as i32, y - way.y as i32));
+            let last = cells.iter().filter(is_last).filter(|cell| self.area.contains(**cell));
+            cues += last.map(|cell| self.evidence.vacated(*cell, way)).sum::<Cues>();
+        }
+        cues
     }
 
-    fn cues(&self, cells: &[Cell], offset: Vector2<f64>, turn: f64) -> Cues {
+    fn in_place(&self, cells: &[Cell], offset: Vector2<f64>, prices: &mut Prices) -> Cues {
+        let exposed = |cell: &Cell| *prices.exposed.entry(*cell).or_insert_with(|| self.evidence.exposed(*cell));
+        cells.iter().map(exposed).sum::<Cues>() + Cue::Loose.times((4.0 * offset).norm_squared() as f32)
+    }
+
+    fn cues(&self, cells: &[Cell], elements: &[Element], offset: Vector2<f64>, turn: f64) -> Cues {
         let centre = cells.iter().map(|cell| middle(*cell).coords).sum::<Vector2<f64>>() / cells.len() as f64;
         let mut cues = Cues::zeros();
-        for element in Element::of(cells, self.area) {
+        for &element in elements {
             let arm = element.point() - centre;
             cues[element.cue() as usize] +=
                 self.evidence.surprise(element, offset + Vector2::new(-arm.y, arm.x) * turn);

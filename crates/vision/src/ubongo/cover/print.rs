@@ -8,10 +8,11 @@ use std::collections::BTreeMap;
 use nalgebra::{Matrix2, Matrix3, Matrix3x2, Point2, Rotation2, SMatrix, SVector, Vector2};
 
 use super::colours::{Colour, Rectified, median_colour, soft_log};
-use crate::boxes::{Bounds, holds};
+use crate::boxes::{Bounds, corners, holds};
 use crate::numbers::quantile;
 use crate::ubongo::cells::is_near;
 use crate::ubongo::segmentation::{COVER_SCALE, Class, Patch};
+use crate::ubongo::view::cell_sides;
 use crate::ubongo::window::Window;
 use crate::ubongo::{Board, PicturedTile};
 use crate::{Homography, Image, Result};
@@ -72,6 +73,8 @@ pub struct Pose {
     agreement: f32,
     /// The pictured tiles that are not. They tell one board of a set from another.
     unlike: Vec<usize>,
+    /// The share by which the board is stretched or sheared from the guess, at most.
+    bending: f32,
 }
 
 impl Pose {
@@ -129,6 +132,25 @@ impl Print {
         };
         let near = refined(1);
         if near.is_sure() { near } else { near.or_better(refined(LEVELS)) }
+    }
+
+    /// The pose to which following leads if it is repeated. One round is held near its guess, and a camera that
+    /// was moved needs several.
+    pub fn settle(&self, image: &Image, mut pose: Pose) -> Pose {
+        const MAX_ROUNDS: usize = 4;
+        /// The [`Pose::bending`] that noise gives.
+        const STILL: f32 = 0.012;
+        for _ in 0..MAX_ROUNDS {
+            if pose.bending < STILL || !pose.is_found() {
+                break;
+            }
+            let next = self.follow(image, &pose.pixel_from_cell);
+            if next.agreement < pose.agreement {
+                break;
+            }
+            pose = next;
+        }
+        pose
     }
 
     /// Whether the print is there, and each picture that is not seen again has a hand or a tile on it.
@@ -252,7 +274,10 @@ impl Print {
         let is_unlike =
             |own: &usize| share(&|picture| picture == Some(*own)).is_some_and(|share| share < SAME_PICTURES);
         let unlike = (0..self.pictures.len()).filter(is_unlike).collect();
-        Pose { pixel_from_cell: *guess * Homography::from_matrix(warp.cast()), agreement, unlike }
+        let warp = Homography::from_matrix(warp.cast());
+        let sides = corners(self.bounds).into_iter().flat_map(|corner| cell_sides(&warp, corner));
+        let bending = sides.map(|side| (side - 1.0).abs()).fold(0.0, f64::max) as f32;
+        Pose { pixel_from_cell: *guess * warp, agreement, unlike, bending }
     }
 }
 

@@ -3,7 +3,7 @@
 use tableref_referee::ubongo::{Cell, CoverDoubt, CoverReading, CoverSight, Puzzle, SeenTile, Shape};
 
 use super::change::sameness;
-use super::evidence::{Evidence, box_mean};
+use super::evidence::{Evidence, strips};
 use super::explanations::{Explanation, explain};
 use super::pieces::{Appraiser, Kind, Piece};
 use crate::ubongo::Trouble;
@@ -55,7 +55,7 @@ impl<'a> Look<'a> {
         empty: Option<&Image>,
         stages: &Stages,
     ) -> Result<Self> {
-        let patch = Patch::against(image, &pixel_from_cell, window(area), empty)?;
+        let patch = Patch::of_cover(image, &pixel_from_cell, window(area), empty)?;
         stages.show("cover", || Ok(patch.segments.picture()));
         let same = empty.map(|empty| sameness(empty, &patch, area)).transpose()?;
         Ok(Self { area, view: View::new(image, pixel_from_cell), patch, same })
@@ -101,9 +101,9 @@ impl<'a> Look<'a> {
     }
 
     fn poor_view(&self) -> Option<CoverDoubt> {
-        let colours = || self.area.cells().iter().filter_map(|cell| self.patch.colour(middle(*cell)));
-        let clipped = colours().filter(|colour| colour.iter().all(|level| *level >= CLIPPED)).count();
-        match self.view.trouble(self.area, colours().flatten().fold(0, u8::max)) {
+        let colours = self.area.cells().iter().filter_map(|cell| self.patch.colour(middle(*cell)));
+        let clipped = colours.filter(|colour| colour.iter().all(|level| *level >= CLIPPED)).count();
+        match self.view.trouble(self.area, &self.patch) {
             Some(Trouble::TooLow) => Some(CoverDoubt::TooLow),
             Some(Trouble::TooFar) => Some(CoverDoubt::TooFar),
             Some(Trouble::TooDark) => Some(CoverDoubt::TooDark),
@@ -113,13 +113,9 @@ impl<'a> Look<'a> {
 
     /// Whether more paper shows in or beside the area than a right cover leaves along its outline.
     pub fn shows_strip(&self) -> Result<bool> {
-        let [across, along] = STRIP;
-        let paper = &self.patch.segments[Class::Paper];
         let is_strip =
             |(index, mean): (_, &f32)| *mean > STRIP_PAPER && is_near(self.area, self.patch.window.point(index), 1.0);
-        Ok([box_mean(paper, across, along)?, box_mean(paper, along, across)?]
-            .iter()
-            .any(|means| means.indexed_iter().any(is_strip)))
+        Ok(strips(&self.patch.segments[Class::Paper], STRIP)?.indexed_iter().any(is_strip))
     }
 
     /// Whether the area that lies there has another outline: a cell beside it is paper, or one in it is print.

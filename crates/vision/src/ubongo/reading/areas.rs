@@ -1,6 +1,7 @@
 //! Finds what may be pale areas: blobs of any paleness whose outlines lie on a lattice.
 
 use nalgebra::{Point2, Vector2};
+use rayon::prelude::*;
 use tableref_referee::ubongo::{Cell, Shape};
 
 use super::Scope;
@@ -70,8 +71,9 @@ pub(super) fn find(image: &Image, scope: &Scope, stages: &Stages) -> Result<(Vec
     let closed = sharp.closed()?;
     let mut cut_off: Vec<Region> = Vec::new();
     let (mut outlines, mut lattices, mut explained) = (Vec::new(), Vec::new(), Vec::new());
-    for (levels, level) in LEVELS.iter().flat_map(|&level| [(&closed, level), (&sharp, level + level / 10)]) {
-        let mut blobs = levels.blobs(level, MIN_PIXELS);
+    let cuts = LEVELS.par_iter().flat_map_iter(|&level| [(&closed, level), (&sharp, level + level / 10)]);
+    let cuts: Vec<_> = cuts.map(|(levels, level)| (levels, levels.blobs(level, MIN_PIXELS))).collect();
+    for (levels, mut blobs) in cuts {
         blobs.sort_by_key(|blob| std::cmp::Reverse(blob.pixels));
         for blob in blobs.into_iter().take(MAX_BLOBS) {
             let [width, height] = blob.size();

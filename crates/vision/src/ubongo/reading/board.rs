@@ -36,8 +36,10 @@ pub struct Board {
     pub(in crate::ubongo) under_hand: Vec<Cell>,
     /// What its pictures, and the tiles that lie beside it, show of the tiles.
     pub(in crate::ubongo) looks: Looks,
-    /// Whether its rows, if it has any, are only the best of some poor readings.
-    pub(in crate::ubongo) is_guess: bool,
+    /// For each row that was read from pictures, whether it is only the best of some poor readings.
+    pub(in crate::ubongo) guessed_rows: Vec<bool>,
+    /// Whether such a guess leaves out what is plainly a picture.
+    pub(in crate::ubongo) skips_picture: bool,
     /// The share of its pictures that those rows do not explain.
     pub(in crate::ubongo) misfit: f32,
 }
@@ -86,6 +88,12 @@ impl PicturedTile {
 }
 
 impl Board {
+    /// Whether a row that counts after this roll is only guessed, or there is none.
+    pub(in crate::ubongo) fn is_guess(&self, die: Option<u8>) -> bool {
+        let counts = |row: u8| self.guessed_rows.len() == 1 || die.is_none_or(|die| die == row);
+        self.puzzle.choices.is_empty() || (1..).zip(&self.guessed_rows).any(|(row, is_guess)| *is_guess && counts(row))
+    }
+
     pub(super) fn lattice(&self) -> Lattice {
         Lattice { shape: self.puzzle.area.clone(), pixel_from_cell: self.pixel_from_cell, misfit: 0.0 }
     }

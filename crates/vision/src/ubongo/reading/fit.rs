@@ -1,6 +1,6 @@
 //! A small polyomino laid over a picture, as a set of bits.
 
-use tableref_referee::ubongo::Shape;
+use tableref_referee::ubongo::{Cell, Shape};
 
 /// Cells along each side of the grid that is laid over a blob. The last column stays empty.
 pub(super) const GRID: usize = 8;
@@ -21,37 +21,48 @@ pub(super) struct Fit {
 }
 
 impl Fit {
-    fn columns_and_rows(&self) -> impl Iterator<Item = (i32, i32)> + Clone + '_ {
-        bits(self.cells).map(|bit| ((bit % GRID) as i32, (bit / GRID) as i32))
-    }
-
     pub fn size(&self) -> usize {
         self.cells.count_ones() as usize
     }
 
     pub fn shape(&self) -> Shape {
-        Shape::new(self.columns_and_rows()).expect("a fit has a few cells")
+        shape_of(self.cells)
     }
 
-    /// The same for every reading that is the same tile, however it is turned or flipped.
+    /// See [`tile_of`].
     pub fn tile(&self) -> u64 {
-        let slid = |cells: u64| {
-            let columns = cells.to_le_bytes().iter().fold(0, |all, row| all | row);
-            cells >> (cells.trailing_zeros() / 8 * 8 + columns.trailing_zeros())
-        };
-        let transposed = bits(self.cells).fold(0, |cells, bit| cells | 1_u64 << (bit % GRID * GRID + bit / GRID));
-        let flips = |cells: u64| [cells, cells.swap_bytes(), cells.reverse_bits(), cells.reverse_bits().swap_bytes()];
-        [self.cells, transposed].into_iter().flat_map(flips).map(slid).fold(u64::MAX, u64::min)
+        tile_of(self.cells)
     }
 
     /// The least and the greatest x and y that it reaches.
     pub fn bounds(&self) -> [[f32; 2]; 2] {
         let far = [[i32::MAX; 2], [0; 2]];
-        let cells = self
-            .columns_and_rows()
+        let cells = columns_and_rows(self.cells)
             .fold(far, |[a, b], (x, y)| [[a[0].min(x), a[1].min(y)], [b[0].max(x + 1), b[1].max(y + 1)]]);
         cells.map(|corner| [0, 1].map(|axis| self.origin[axis] + corner[axis] as f32 * self.cell))
     }
+}
+
+fn columns_and_rows(cells: u64) -> impl Iterator<Item = Cell> {
+    bits(cells).map(|bit| ((bit % GRID) as i32, (bit / GRID) as i32))
+}
+
+/// For a set that is not empty, as are the next two.
+pub(super) fn shape_of(cells: u64) -> Shape {
+    Shape::new(columns_and_rows(cells)).expect("there are a few cells")
+}
+
+/// The bit at the top left corner of the box around the cells.
+pub(super) fn corner_bit(cells: u64) -> usize {
+    let columns = cells.to_le_bytes().iter().fold(0, |all, row| all | row);
+    cells.trailing_zeros() as usize / GRID * GRID + columns.trailing_zeros() as usize
+}
+
+/// The same for every set that is the same tile, however it is turned or flipped.
+pub(super) fn tile_of(cells: u64) -> u64 {
+    let transposed = bits(cells).fold(0, |cells, bit| cells | 1_u64 << (bit % GRID * GRID + bit / GRID));
+    let flips = |cells: u64| [cells, cells.swap_bytes(), cells.reverse_bits(), cells.reverse_bits().swap_bytes()];
+    [cells, transposed].into_iter().flat_map(flips).map(|cells| cells >> corner_bit(cells)).fold(u64::MAX, u64::min)
 }
 
 /// The indices of the bits that are set.

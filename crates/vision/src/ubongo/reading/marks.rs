@@ -2,12 +2,12 @@
 
 use nalgebra::{Complex, Matrix3, Point2, Rotation2, Vector2};
 use ndarray::Array2;
-use tableref_referee::ubongo::{Cell, Shape};
+use tableref_referee::ubongo::Shape;
 
+use super::fit::{GRID, bits, corner_bit, joined, shape_of, tile_of};
 use super::grid::CELLS;
 use crate::Homography;
 use crate::boxes::{Bounds, bounds};
-use crate::ubongo::segmentation::Map;
 use crate::ubongo::window::Window;
 
 /// Cells along one side of a tile, at most.
@@ -25,27 +25,39 @@ const MAX_DOUBTFUL: usize = 3;
 const DOUBTFUL_FILL: std::ops::Range<f32> = 0.2..0.8;
 /// [`Mark::misfit`] beyond which a reading is dropped.
 pub(super) const MAX_MISFIT: f32 = 0.5;
+/// The same for a grid in the middle of a blob, beyond which no other is tried.
+const HOPELESS_MISFIT: f32 = 0.58;
 
 /// One reading of one blob.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Mark {
-    /// As it lies.
-    pub shape: Shape,
+    /// As it lies, as a set of bits.
+    cells: u64,
+    /// See [`tile_of`].
+    pub tile: u64,
     /// From its own cells to the patch's.
     pub placed: Homography,
     /// What the blob and the shape do not share, over the blob's size.
     pub misfit: f32,
 }
 
+impl Mark {
+    pub fn shape(&self) -> Shape {
+        shape_of(self.cells)
+    }
+
+    pub fn size(&self) -> usize {
+        self.cells.count_ones() as usize
+    }
+}
+
 /// A blob, resampled along each of the turns that it may have.
-#[derive(Clone)]
 pub(super) struct Blob {
     /// In the patch's cells.
     pub centre: Point2<f64>,
     frames: Vec<Frame>,
 }
 
-#[derive(Clone)]
 struct Frame {
     /// From samples to the patch's cells.
     placed: Homography,
@@ -57,25 +69,26 @@ struct Frame {
 }
 
 impl Blob {
-    pub fn new(window: Window, map: &Map, pixels: &[(usize, usize)]) -> Self {
+    /// `share` says how much of a pixel is such a thing as this. Its own `pixels` have more than half.
+    pub fn new(window: Window, pixels: &[(usize, usize)], share: impl Fn((usize, usize)) -> Option<f32>) -> Self {
         let point = |(row, column): &(usize, usize)| Point2::new(*column, *row).cast::<f64>();
         let [low, high] = bounds(pixels.iter().map(point));
         let (corner, size) =
             (low.map(|at| at - RIM as f64 - 1.0), (high - low).map(|side| side as usize + 2 * RIM + 3));
         // Its own pixels and their soft rim, without those of a neighbour.
-        let mut own = Array2::<f32>::zeros((size.y, size.x));
-        let local =
-            |(row, column): (usize, usize)| ((row as f64 - corner.y) as usize, (column as f64 - corner.x) as usize);
+        let mut is_own = Array2::from_elem((size.y, size.x), false);
         for (row, column) in pixels {
-            for near in (row.saturating_sub(RIM)..=row + RIM)
-                .flat_map(|y| (column.saturating_sub(RIM)..=column + RIM).map(move |x| (y, x)))
-            {
-                if let Some(value) = map.get(near).filter(|value| **value <= 0.5 || near == (*row, *column)) {
-                    // Blur would count against every reading alike, and most against the thin ones.
-                    own[local(near)] = (0.5 + SHARPENING * (value - 0.5)).clamp(0.0, 1.0);
-                }
-            }
+            is_own[((*row as f64 - corner.y) as usize, (*column as f64 - corner.x) as usize)] = true;
         }
+        let own = Array2::from_shape_fn(is_own.dim(), |(y, x)| {
+            let on_map = |at: usize, corner: f64| at.wrapping_add_signed(corner as isize);
+            let share = share((on_map(y, corner.y), on_map(x, corner.x))).unwrap_or(0.0);
+            // Blur would count against every reading alike, and most against the thin ones.
+            let sharp = (0.5 + SHARPENING * (share - 0.5)).clamp(0.0, 1.0);
+            let around = |at: usize| at.saturating_sub(RIM)..=at + RIM;
+            let is_rim = || around(y).any(|y| around(x).any(|x| is_own.get((y, x)) == Some(&true)));
+            if is_own[(y, x)] || (sharp > 0.0 && share <= 0.5 && is_rim()) { sharp } else { 0.0 }
+        });
         let cell_from_own = window.cell_from_pixel() * Homography::scaling(1.0, corner.coords);
         let turn = turn_of(&own);
         let turns = [turn].into_iter().chain((turn.abs() < SMALL_TURN).then_some(0.0));
@@ -89,20 +102,10 @@ impl Blob {
 
     /// Its readings as different tiles whose cells are `scale` times the patch's, best first.
     pub fn marks(&self, scale: f64) -> Vec<Mark> {
-        let mut found = Vec::new();
+        let mut found: Vec<Mark> = Vec::new();
         self.frames.iter().for_each(|frame| frame.read(scale * frame.per_cell, &mut found));
-        found.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut marks: Vec<Mark> = Vec::new();
-        for (misfit, cells, grid) in found {
-            let [corner, _] = bounds(cells.iter().map(|(x, y)| Point2::new(*x, *y).cast()));
-            if let Ok(shape) = Shape::new(cells)
-                && marks.iter().all(|mark| mark.shape != shape)
-                && shape.is_connected()
-            {
-                marks.push(Mark { shape, placed: grid * Homography::scaling(1.0, corner.coords), misfit });
-            }
-        }
-        marks
+        found.sort_by(|a, b| a.misfit.total_cmp(&b.misfit));
+        found
     }
 }
 
@@ -143,43 +146,71 @@ impl Frame {
         Self { placed: cell_from_own * own_from_sample, per_cell, integral, bounds }
     }
 
-    fn sum_up_to(&self, at: Point2<f64>) -> f32 {
-        let last = Point2::new(self.integral.ncols(), self.integral.nrows()).map(|count| count as f64 - 1.001);
-        between(&self.integral, at.sup(&Point2::origin()).inf(&last)).unwrap_or(0.0)
+    /// How full each cell is of a grid with a spare cell all around `counts`, whose corner is at `origin`.
+    fn fills(&self, origin: Point2<f64>, counts: [usize; 2], side: f64) -> [f32; GRID * GRID] {
+        let (rows, columns) = self.integral.dim();
+        let lines = |origin: f64, count: usize| -> [(usize, f32); GRID] {
+            std::array::from_fn(|line| {
+                let at = ((origin + (line as f64 - 1.0) * side) as f32).clamp(0.0, count as f32 - 1.001);
+                (at as u32 as usize, at - (at as u32) as f32)
+            })
+        };
+        let (across, down) = (lines(origin.x, columns), lines(origin.y, rows));
+        let (mut sums, mut fills) = ([[0.0; GRID]; GRID], [0.0; GRID * GRID]);
+        for (y, &(row, lower)) in down[..counts[1] + 3].iter().enumerate() {
+            for (x, &(column, right)) in across[..counts[0] + 3].iter().enumerate() {
+                let along =
+                    |row| self.integral[(row, column)] * (1.0 - right) + self.integral[(row, column + 1)] * right;
+                sums[y][x] = along(row) * (1.0 - lower) + along(row + 1) * lower;
+                if x > 0 && y > 0 {
+                    let sum = sums[y][x] - sums[y - 1][x] - sums[y][x - 1] + sums[y - 1][x - 1];
+                    fills[(y - 1) * GRID + x - 1] = sum / (side * side) as f32;
+                }
+            }
+        }
+        fills
     }
 
-    /// Adds the misfit, the cells and the grid of each good reading with cells of `side` samples.
-    fn read(&self, side: f64, found: &mut Vec<(f32, Vec<Cell>, Homography)>) {
+    /// Adds each good reading with cells of `side` samples, unless a better one of that tile was found.
+    fn read(&self, side: f64, found: &mut Vec<Mark>) {
         let [low, high] = self.bounds;
-        let (counts, mass) = (((high - low) / side).map(f64::round), self.sum_up_to(high * 2.0) / (side * side) as f32);
+        let counts = ((high - low) / side).map(f64::round);
+        let mass = self.integral.last().map_or(0.0, |sum| sum / (side * side) as f32);
         let is_sized = (*CELLS.start() as f32 - 0.7..*CELLS.end() as f32 + 1.5).contains(&mass);
         if !is_sized || counts.min() < 1.0 || counts.max() > MAX_SIDE {
             return;
         }
         // The grid starts at one end of the blob, at the other, or evenly between.
         let spare = high - low - counts * side;
-        for shares in [0.0, 0.5, 1.0].into_iter().flat_map(|x| [0.0, 0.5, 1.0].map(|y| Vector2::new(x, y))) {
+        for shares in [0.5, 0.0, 1.0].into_iter().flat_map(|x| [0.5, 0.0, 1.0].map(|y| Vector2::new(x, y))) {
             let origin = low + spare.component_mul(&shares);
-            let sums = Array2::from_shape_fn((counts.y as usize + 3, counts.x as usize + 3), |(y, x)| {
-                self.sum_up_to(origin + Vector2::new(x as f64 - 1.0, y as f64 - 1.0) * side)
-            });
-            let fill = |(y, x): (usize, usize)| {
-                let sum = sums[(y + 1, x + 1)] - sums[(y, x + 1)] - sums[(y + 1, x)] + sums[(y, x)];
-                ((x as i32 - 1, y as i32 - 1), sum / (side * side) as f32)
-            };
-            let all = ndarray::indices((sums.nrows() - 1, sums.ncols() - 1)).into_iter().map(fill);
-            let mut fills: Vec<(Cell, f32)> = all.filter(|(_, fill)| *fill > DOUBTFUL_FILL.start).collect();
-            fills.sort_by(|a, b| (a.1 - 0.5).abs().total_cmp(&(b.1 - 0.5).abs()));
-            let doubtful = fills.iter().take(MAX_DOUBTFUL).filter(|(_, fill)| DOUBTFUL_FILL.contains(fill)).count();
-            for toggles in 0..1_usize << doubtful {
-                let is_in = |(at, (_, fill)): &(usize, &(Cell, f32))| {
-                    (*fill > 0.5) != (*at < doubtful && toggles >> at & 1 == 1)
-                };
-                let chosen = || fills.iter().enumerate().filter(is_in).map(|(_, chosen)| chosen);
-                let misfit = 1.0 + chosen().map(|(_, fill)| 1.0 - 2.0 * fill).sum::<f32>() / mass;
-                if misfit <= MAX_MISFIT && CELLS.contains(&(chosen().count() as u32)) {
-                    let grid = self.placed * Homography::scaling(side, origin.coords);
-                    found.push((misfit, chosen().map(|(cell, _)| *cell).collect(), grid));
+            let fills = self.fills(origin, [counts.x as usize, counts.y as usize], side);
+            let misfit = |cells: u64| 1.0 + bits(cells).map(|bit| 1.0 - 2.0 * fills[bit]).sum::<f32>() / mass;
+            let above = |level: f32| (0..).zip(fills).fold(0, |set, (bit, fill)| set | u64::from(fill > level) << bit);
+            let solid = above(0.5);
+            if misfit(solid) > HOPELESS_MISFIT && shares == Vector2::repeat(0.5) {
+                return;
+            }
+            if misfit(solid) > MAX_MISFIT {
+                continue;
+            }
+            let mut doubtful: Vec<usize> = bits(above(DOUBTFUL_FILL.start) & !above(DOUBTFUL_FILL.end)).collect();
+            doubtful.sort_by(|a, b| (fills[*a] - 0.5).abs().total_cmp(&(fills[*b] - 0.5).abs()));
+            for toggles in 0..1_u64 << doubtful.len().min(MAX_DOUBTFUL) {
+                let cells = bits(toggles).fold(solid, |cells, at| cells ^ 1 << doubtful[at]);
+                let misfit = misfit(cells);
+                if misfit > MAX_MISFIT
+                    || !CELLS.contains(&cells.count_ones())
+                    || joined(cells, 1 << cells.trailing_zeros()) != cells
+                {
+                    continue;
+                }
+                let (tile, corner) = (tile_of(cells), corner_bit(cells));
+                found.retain(|other| other.tile != tile || other.misfit <= misfit);
+                if found.iter().all(|other| other.tile != tile) {
+                    let first = Vector2::new(corner % GRID, corner / GRID).cast::<f64>().add_scalar(-1.0);
+                    let placed = self.placed * Homography::scaling(side, origin.coords + first * side);
+                    found.push(Mark { cells: cells >> corner, tile, placed, misfit });
                 }
             }
         }

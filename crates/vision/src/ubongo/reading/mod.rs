@@ -1,8 +1,9 @@
 //! Reading boards and loose tiles, with no calibration and no list of either. docs/reading-boards.md
 //! has the method.
 //!
-//! `areas` finds pale blobs whose outlines lie on a `lattice`. `pictures` looks at the print around one, `marks`
-//! reads each picture as a polyomino, and `rows` accepts those readings only if every row covers the area.
+//! `areas` finds pale blobs whose outlines lie on a `lattice`. An `overview` shows the board around one, `pictures`
+//! finds the tiles printed on it, `marks` reads each as a polyomino, and `rows` accepts those readings only if every
+//! row covers the area.
 
 mod areas;
 mod blobs;
@@ -12,7 +13,9 @@ mod grid;
 pub(crate) mod lattice;
 mod loose;
 mod marks;
+mod overview;
 mod patch;
+mod picture;
 mod pictures;
 mod raster;
 mod rows;
@@ -20,6 +23,7 @@ mod sides;
 mod site;
 #[cfg(test)]
 mod tests;
+mod trace;
 
 use nalgebra::Point2;
 use rayon::prelude::*;
@@ -28,7 +32,7 @@ use tableref_referee::ubongo::Shape;
 use self::areas::Area;
 pub use self::board::{Board, Boards, PicturedTile, UnreadBoard};
 pub use self::loose::{LooseTile, find_tiles};
-pub(super) use self::pictures::Overview;
+pub(super) use self::overview::Overview;
 pub(super) use self::raster::whole;
 pub(super) use self::site::read_site;
 use super::sites::{self, Site};
@@ -53,11 +57,14 @@ pub(super) struct Scope<'a> {
     pub region: Bounds,
     /// The outlines of boards that need not be found again.
     pub known: &'a [Vec<Point2<f64>>],
+    /// Whether the boards are meant to be empty. What looks like a tile on one is then likelier to be a shadow or print.
+    pub expects_empty: bool,
 }
 
 impl Scope<'_> {
+    /// All of a photo of empty boards.
     pub fn whole(image: &Image) -> Self {
-        Self { region: whole(image), known: &[] }
+        Self { region: whole(image), known: &[], expects_empty: true }
     }
 
     fn is_known(&self, pixel: Point2<f64>) -> bool {
@@ -68,7 +75,7 @@ impl Scope<'_> {
 /// Finds and reads every board whose area is empty.
 pub fn find_boards(image: &Image, stages: &Stages) -> Result<Boards> {
     let mut boards = find_plain_boards(image, &Scope::whole(image), stages)?;
-    boards.add_sites(image, &Scope::whole(image), false, stages)?;
+    boards.add_sites(image, &Scope::whole(image), stages)?;
     boards.read.sort_by(|a, b| a.centre().y.total_cmp(&b.centre().y));
     Ok(boards)
 }
@@ -84,8 +91,8 @@ pub(super) fn find_plain_boards(image: &Image, scope: &Scope, stages: &Stages) -
         }
         let shape = &area.lattice.shape;
         let overview = Overview::of(image, area.lattice.pixel_from_cell, shape, stages)?;
-        let board = read_empty(image, &overview, shape, stages)?;
-        if !board.is_guess {
+        let board = read_empty(image, &overview, shape, scope, stages)?;
+        if !board.is_guess(None) {
             boards.add(board);
             continue;
         }
@@ -106,8 +113,9 @@ pub(super) fn find_plain_boards(image: &Image, scope: &Scope, stages: &Stages) -
     Ok(boards)
 }
 
-fn read_empty(image: &Image, overview: &Overview, area: &Shape, stages: &Stages) -> Result<Board> {
-    let is_empty_area = overview.paper(area) >= LIKELY_PAPER && !overview.is_part(area);
+fn read_empty(image: &Image, overview: &Overview, area: &Shape, scope: &Scope, stages: &Stages) -> Result<Board> {
+    // The reading of a part leaves out the picture of the tile that lies on the rest, and so is only a guess.
+    let is_empty_area = overview.paper(area) >= LIKELY_PAPER && (scope.expects_empty || !overview.is_part(area));
     let pictures = if is_empty_area { overview.pictures(image, stages)? } else { None };
     pictures.map_or_else(|| Ok(overview.unread(area)), |pictures| overview.board(&pictures, area))
 }
@@ -123,30 +131,31 @@ fn is_worth_reading(area: &Area, read: &[Board], failed: &[Area]) -> bool {
 }
 
 impl Boards {
-    /// Adds the boards that only the network finds: under glare or shadow and, if `with_tiles`,
-    /// those that are partly or wholly covered.
-    pub(super) fn add_sites(&mut self, image: &Image, scope: &Scope, with_tiles: bool, stages: &Stages) -> Result<()> {
+    /// Adds the boards that only the network finds: under glare or shadow and, unless the scope expects
+    /// empty ones, those that are partly or wholly covered.
+    pub(super) fn add_sites(&mut self, image: &Image, scope: &Scope, stages: &Stages) -> Result<()> {
         /// The share of a site from which it is not empty: most of the smallest tile on the largest area.
         const COVERED: f32 = 0.1;
+        /// The share up to which a closer look may still find it empty.
+        const MAY_BE_EMPTY: f32 = 0.5;
         let is_read = |boards: &Self, site: &Site| boards.read.iter().any(|board| board.bears(site.centre()));
         let mut sites = sites::find(image, scope.region, stages)?;
         sites.retain(|site| {
-            !scope.is_known(site.centre()) && !is_read(self, site) && (with_tiles || site.covered <= COVERED)
+            !scope.is_known(site.centre())
+                && !is_read(self, site)
+                && (!scope.expects_empty || site.covered <= MAY_BE_EMPTY)
         });
         let readings: Vec<_> = sites.par_iter().map(|site| read_site(image, site, stages)).collect::<Result<_>>()?;
         for (site, reading) in sites.iter().zip(readings) {
-            let has_tiles = site.covered > COVERED;
-            match reading.filter(|_| !is_read(self, site)) {
-                Some((board, None)) => self.add(board),
-                Some((board, Some(trouble))) => {
-                    self.add_unread(UnreadBoard {
-                        outline: corners(site.bounds).into(),
-                        trouble,
-                        has_tiles,
-                        guess: Some(board),
-                    });
+            let Some((board, trouble)) = reading.filter(|_| !is_read(self, site)) else { continue };
+            let has_tiles = site.covered > COVERED && board.pale.is_none();
+            match trouble {
+                _ if has_tiles && scope.expects_empty => {}
+                None => self.add(board),
+                Some(trouble) => {
+                    let outline = corners(site.bounds).into();
+                    self.add_unread(UnreadBoard { outline, trouble, has_tiles, guess: Some(board) });
                 }
-                None => {}
             }
         }
         Ok(())
@@ -159,8 +168,11 @@ impl Boards {
 
     fn add_unread(&mut self, board: UnreadBoard) {
         let is_same = |other: &UnreadBoard| holds(&bounds(other.outline.iter().copied()), board.centre(), 0.0);
-        if !self.unread.iter().any(is_same) && !self.read.iter().any(|read| read.bears(board.centre())) {
-            self.unread.push(board);
+        let has_rows = |board: &UnreadBoard| board.guess.as_ref().is_some_and(|guess| guess.misfit.is_finite());
+        match self.unread.iter().position(is_same) {
+            Some(same) if !has_rows(&self.unread[same]) && has_rows(&board) => self.unread[same] = board,
+            None if !self.read.iter().any(|read| read.bears(board.centre())) => self.unread.push(board),
+            _ => {}
         }
     }
 }

@@ -2,85 +2,38 @@
 
 use std::collections::HashMap;
 
-use nalgebra::{Point2, Vector2};
+use nalgebra::Vector2;
 use tableref_referee::ubongo::{Shape, solve};
 
-use super::marks::{Blob, MAX_MISFIT, Mark};
+use super::fit::shape_of;
+use super::marks::{MAX_MISFIT, Mark};
+use super::picture::{CRISP_MISFIT, Picture, SCALES};
+use crate::numbers::quantile;
 use crate::ubongo::cells::extent;
 
-/// The smallest pictured cell that is tried, over the area's cell, and the factor to the next. The last is 0.6,
-/// well below a loose tile's 1.
-const MIN_SCALE: f64 = 0.16;
-const SCALE_STEP: f64 = 1.05;
-const SCALES: usize = 28;
-/// Steps by which the pictures of one board may differ in scale: the lattice is carried far beyond the area.
-const SCALE_SLACK: usize = 1;
 /// One for each face of the die.
 const DIE_ROWS: usize = 6;
+/// Rows that must cover the area for there to be six. Fewer could do so by chance.
+const MIN_DIE_ROWS: usize = 4;
 /// Cells from the line of one of six rows within which the middles of its pictures lie.
 const LANE_REACH: f64 = 0.36;
-/// Pictures that are tried for one row, and readings of each. They bound the search.
+/// Pictures that are tried for one row. It bounds the search.
 const MAX_PICTURES: usize = 8;
-const MAX_READINGS: usize = 4;
 /// The mean [`Mark::misfit`] of a row's cells, at most.
 const MAX_ROW_MISFIT: f32 = 0.33;
 /// The same for any one picture of a clear row.
 const MAX_CLEAR_MISFIT: f32 = 0.32;
-/// The same for a blob that is plainly some tile.
-const CRISP_MISFIT: f32 = 0.22;
 /// Pictured cells by which a reading must fit better than any with other tiles.
 const MIN_LEAD: f32 = 0.45;
 /// Pictured cells that a row may give up, by taking readings other than the best or leaving a picture out.
 const MAX_REGRET: f32 = 1.3;
-
-/// A blob, with its readings at each scale.
-#[derive(Clone)]
-pub(super) struct Picture {
-    blob: Blob,
-    marks: Vec<Vec<(Shape, Mark)>>,
-    least_misfit: f32,
-    /// What leaving it out of a row costs, in pictured cells.
-    weight: f32,
-}
-
-impl Picture {
-    pub fn new(blob: Blob) -> Self {
-        let exact: Vec<Vec<Mark>> =
-            (0..SCALES).map(|step| blob.marks(MIN_SCALE * SCALE_STEP.powi(step as i32))).collect();
-        let mut tiles: HashMap<Shape, Shape> = HashMap::new();
-        let near = |step: usize| {
-            let mut all: Vec<&Mark> =
-                exact[step.saturating_sub(SCALE_SLACK)..SCALES.min(step + SCALE_SLACK + 1)].iter().flatten().collect();
-            all.sort_by(|a, b| a.misfit.total_cmp(&b.misfit));
-            let mut marks: Vec<(Shape, Mark)> = Vec::new();
-            for mark in all {
-                let tile = tiles.entry(mark.shape.clone()).or_insert_with(|| mark.shape.canonical_tile());
-                if marks.len() < MAX_READINGS && marks.iter().all(|(other, _)| other != tile) {
-                    marks.push((tile.clone(), mark.clone()));
-                }
-            }
-            marks
-        };
-        let best = exact.iter().flatten().min_by(|a, b| a.misfit.total_cmp(&b.misfit));
-        let least_misfit = best.map_or(MAX_MISFIT, |mark| mark.misfit);
-        let weight = (MAX_MISFIT - least_misfit) * best.map_or(0, |mark| mark.shape.size()) as f32;
-        Self { marks: (0..SCALES).map(near).collect(), least_misfit, weight, blob }
-    }
-
-    pub fn centre(&self) -> Point2<f64> {
-        self.blob.centre
-    }
-
-    /// Whether it is plainly some tile.
-    pub fn is_crisp(&self) -> bool {
-        self.least_misfit < CRISP_MISFIT
-    }
-}
+/// The share of that regret which a picture left out of one of six rows brings. The other rows show how many belong.
+const DIE_ROW_OMISSION: f32 = 0.25;
 
 /// One reading for each of some pictures.
 #[derive(Clone, Default)]
 struct Row<'a> {
-    picks: Vec<&'a (Shape, Mark)>,
+    picks: Vec<&'a Mark>,
     /// In pictured cells, as are the next.
     misfit: f32,
     regret: f32,
@@ -98,67 +51,84 @@ impl Row<'_> {
         self.misfit + self.omissions
     }
 
-    fn tiles(&self) -> Vec<Shape> {
-        let mut tiles: Vec<Shape> = self.picks.iter().map(|(tile, _)| tile.clone()).collect();
-        tiles.sort_unstable();
-        tiles
+    fn tiles(&self) -> Vec<u64> {
+        tiles(self.picks.iter().copied())
     }
 }
 
-/// Adds to `rows` every way to bring `row` up by `cells` from `pictures`.
-fn extend<'a>(row: Row<'a>, pictures: &[&'a Picture], scale: usize, cells: usize, rows: &mut Vec<Row<'a>>) {
-    if row.regret > MAX_REGRET + MIN_LEAD {
-        return;
+fn tiles<'a>(marks: impl Iterator<Item = &'a Mark>) -> Vec<u64> {
+    let mut tiles: Vec<u64> = marks.map(|mark| mark.tile).collect();
+    tiles.sort_unstable();
+    tiles
+}
+
+/// Lists the rows that some pictures allow at one scale.
+struct Listing<'a> {
+    scale: usize,
+    is_die_row: bool,
+    rows: Vec<Row<'a>>,
+}
+
+impl<'a> Listing<'a> {
+    /// Adds every way to bring `row` up by `cells` from `pictures`.
+    fn extend(&mut self, row: Row<'a>, pictures: &[&'a Picture], cells: usize) {
+        if row.regret > MAX_REGRET + MIN_LEAD {
+            return;
+        }
+        let Some((picture, rest)) = pictures.split_first() else {
+            return self.rows.extend((cells == 0 && row.picks.len() > 1).then_some(row));
+        };
+        let marks = &picture.marks[self.scale];
+        let best = marks.first().map_or(MAX_MISFIT, |mark| mark.misfit);
+        for pick in marks.iter().filter(|mark| mark.size() <= cells) {
+            let (size, mut longer) = (pick.size(), row.clone());
+            longer.picks.push(pick);
+            longer.misfit += pick.misfit * size as f32;
+            longer.regret += (pick.misfit - best) * size as f32;
+            longer.strain += (pick.misfit - picture.least_misfit) * size as f32;
+            self.extend(longer, rest, cells - size);
+        }
+        let regret = row.regret + picture.weight * if self.is_die_row { DIE_ROW_OMISSION } else { 1.0 };
+        let skips_one = row.skips_one || (best < CRISP_MISFIT && !self.is_die_row);
+        self.extend(Row { regret, omissions: row.omissions + picture.weight, skips_one, ..row }, rest, cells);
     }
-    let Some((picture, rest)) = pictures.split_first() else {
-        return rows.extend((cells == 0 && row.picks.len() > 1).then_some(row));
-    };
-    let best = picture.marks[scale].first().map_or(MAX_MISFIT, |(_, mark)| mark.misfit);
-    for pick in picture.marks[scale].iter().filter(|(tile, _)| tile.size() <= cells) {
-        let (size, mut longer) = (pick.0.size(), row.clone());
-        longer.picks.push(pick);
-        longer.misfit += pick.1.misfit * size as f32;
-        longer.regret += (pick.1.misfit - best) * size as f32;
-        longer.strain += (pick.1.misfit - picture.least_misfit) * size as f32;
-        extend(longer, rest, scale, cells - size, rows);
-    }
-    let omissions = row.omissions + picture.weight;
-    let skips_one = row.skips_one || best < CRISP_MISFIT;
-    extend(Row { regret: row.regret + picture.weight, omissions, skips_one, ..row }, rest, scale, cells, rows);
 }
 
 struct Search<'a> {
     area: &'a Shape,
     /// The solver's answers so far.
-    answers: HashMap<Vec<Shape>, bool>,
+    answers: HashMap<Vec<u64>, bool>,
 }
 
 impl Search<'_> {
-    /// The best row that covers the area and is made of one of the `groups`.
-    fn best_row<'p>(&mut self, groups: &[Vec<&'p Picture>], scales: impl Iterator<Item = usize>) -> Option<Row<'p>> {
-        let mut rows = Vec::new();
-        for scale in scales {
-            for group in groups {
-                extend(Row::default(), &group[..group.len().min(MAX_PICTURES)], scale, self.area.size(), &mut rows);
-            }
-        }
+    fn list<'p>(&self, pictures: &[&'p Picture], scale: usize, is_die_row: bool) -> Vec<Row<'p>> {
+        let mut listing = Listing { scale, is_die_row, rows: Vec::new() };
+        listing.extend(Row::default(), &pictures[..pictures.len().min(MAX_PICTURES)], self.area.size());
+        listing.rows
+    }
+
+    /// The best of `rows` that covers the area.
+    fn best_row<'p>(&mut self, mut rows: Vec<Row<'p>>) -> Option<Row<'p>> {
         let limit = MAX_ROW_MISFIT * self.area.size() as f32;
         rows.retain(|row| row.misfit <= limit + MIN_LEAD);
         rows.sort_by(|a, b| a.cost().total_cmp(&b.cost()));
         let mut covers = |row: &Row| {
-            *self.answers.entry(row.tiles()).or_insert_with_key(|tiles| matches!(solve(self.area, tiles), Ok(Some(_))))
+            *self.answers.entry(row.tiles()).or_insert_with_key(|tiles| {
+                matches!(solve(self.area, &tiles.iter().copied().map(shape_of).collect::<Vec<_>>()), Ok(Some(_)))
+            })
         };
         let mut rows = rows.into_iter();
         let best = rows.find(&mut covers)?;
         let mut close = rows.take_while(|row| row.cost() < best.cost() + MIN_LEAD);
         let has_rival = close.any(|row| row.tiles() != best.tiles() && covers(&row));
-        let fits = !best.skips_one && best.picks.iter().all(|(_, mark)| mark.misfit <= MAX_CLEAR_MISFIT);
+        let fits = !best.skips_one && best.picks.iter().all(|mark| mark.misfit <= MAX_CLEAR_MISFIT);
         Some(Row { is_clear: fits && best.regret.max(best.strain) <= MAX_REGRET && !has_rival, ..best })
     }
 
     /// Six rows that run away from the area, as on the original boards. With them on the left, the first is on top.
+    /// One that cannot be read is left empty.
     fn die_rows<'p>(&mut self, mut pictures: Vec<&'p Picture>, away: Vector2<f64>) -> Option<Vec<Row<'p>>> {
-        let along = |picture: &Picture| picture.blob.centre.coords.perp(&away);
+        let along = |picture: &Picture| picture.centre.coords.perp(&away);
         // Stray marks between the rows must not join them, so each lane is taken around its densest line.
         let mut lanes: Vec<Vec<&Picture>> = Vec::new();
         let mut heaviest = 0.0_f32;
@@ -175,7 +145,9 @@ impl Search<'_> {
         }
         lanes.sort_by(|a, b| along(a[0]).total_cmp(&along(b[0])));
         for lane in &mut lanes {
-            lane.sort_by(|a, b| b.blob.centre.coords.dot(&away).total_cmp(&a.blob.centre.coords.dot(&away)));
+            lane.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+            lane.truncate(MAX_PICTURES);
+            lane.sort_by(|a, b| b.centre.coords.dot(&away).total_cmp(&a.centre.coords.dot(&away)));
         }
         // Between two boards' rows there is a wider gap.
         let line = |lane: &Vec<&Picture>| lane.iter().map(|picture| along(picture)).sum::<f64>() / lane.len() as f64;
@@ -184,47 +156,53 @@ impl Search<'_> {
         let middle = (extent(self.area)[1] / 2.0).coords.perp(&away);
         let beside = lanes.windows(DIE_ROWS).filter(|six| (line(&six[0])..line(&six[DIE_ROWS - 1])).contains(&middle));
         let lanes = beside.min_by(|a, b| widest(a).total_cmp(&widest(b)))?;
-        let mut best: Option<((bool, f32), Vec<Row>)> = None;
-        for scale in 0..SCALES {
-            let rows: Option<Vec<Row>> =
-                lanes.iter().map(|lane| self.best_row(std::slice::from_ref(lane), scale..=scale)).collect();
-            if let Some(rows) = rows.filter(|rows| rows.iter().all(|row| row.picks.len() == rows[0].picks.len())) {
-                // A scale at which every row is clear comes first.
-                let cost = (!rows.iter().all(|row| row.is_clear), rows.iter().map(Row::cost).sum());
-                best = best.filter(|(least, _)| *least < cost).or(Some((cost, rows)));
-            }
+        let read_at = |scale: usize| {
+            let read = |lane: &Vec<&'p Picture>| self.best_row(self.list(lane, scale, true));
+            let mut rows: Vec<Row> = lanes.iter().map(read).map(Option::unwrap_or_default).collect();
+            let usual = quantile(rows.iter().map(|row| row.picks.len()).filter(|length| *length > 0), 0.5);
+            rows.iter_mut().filter(|row| row.picks.len() != usual).for_each(|row| *row = Row::default());
+            let count = |holds: fn(&Row) -> bool| rows.iter().filter(|row| holds(row)).count();
+            let (clear, read) = (count(|row| row.is_clear), count(|row| !row.picks.is_empty()));
+            let merit = (clear, read, -rows.iter().map(Row::cost).sum::<f32>());
+            (read >= MIN_DIE_ROWS).then_some((merit, rows))
+        };
+        let best = (0..SCALES).filter_map(read_at).reduce(|best, next| if next.0 > best.0 { next } else { best });
+        let (_, mut rows) = best?;
+        // An unread lane at either end may be no row at all, which would shift the numbers of the others.
+        if [0, DIE_ROWS - 1].iter().any(|end| rows[*end].picks.is_empty()) {
+            rows.iter_mut().for_each(|row| row.is_clear = false);
         }
-        best.map(|(_, rows)| rows)
+        Some(rows)
     }
 }
 
-/// The printed rows.
-pub(super) struct Reading {
-    pub rows: Vec<Vec<Mark>>,
+/// One printed row.
+pub(super) struct RowReading {
+    /// None if it could not be read.
+    pub marks: Vec<Mark>,
     /// Otherwise they are only the best guess.
     pub is_clear: bool,
-    /// The share of the pictures that they do not explain.
+    /// See [`Row::skips_one`].
+    pub skips_one: bool,
+    /// The share of its pictures that the marks do not explain.
     pub misfit: f32,
 }
 
-impl Reading {
-    /// The `trusted` reading, which another that agrees with it can make clear. That other alone is only a guess.
-    pub fn settle(trusted: Option<Self>, other: Option<Self>) -> Option<Self> {
-        let Some(trusted) = trusted else { return other.map(|other| Self { is_clear: false, ..other }) };
-        let is_borne_out = other.is_some_and(|other| other.is_clear && other.tiles() == trusted.tiles());
-        Some(Self { is_clear: trusted.is_clear || is_borne_out, ..trusted })
-    }
-
-    fn tiles(&self) -> Vec<Vec<Shape>> {
-        self.rows.iter().map(|row| row.iter().map(|mark| mark.shape.canonical_tile()).collect()).collect()
+impl RowReading {
+    /// The better of two readings of one row. If both are clear and they differ, neither is.
+    pub fn or(self, other: Self) -> Self {
+        if self.is_clear && other.is_clear {
+            return Self { is_clear: tiles(other.marks.iter()) == tiles(self.marks.iter()), ..self };
+        }
+        if (self.is_clear, -self.misfit) >= (other.is_clear, -other.misfit) { self } else { other }
     }
 }
 
 /// The best reading in which each row covers the area.
-pub(super) fn read(pictures: &[Picture], area: &Shape) -> Option<Reading> {
+pub(super) fn read(pictures: &[Picture], area: &Shape) -> Option<Vec<RowReading>> {
     let (mut search, half) = (Search { area, answers: HashMap::new() }, extent(area)[1] / 2.0);
     let beyond = |away: &Vector2<f64>| {
-        let is_beyond = |picture: &&Picture| (picture.blob.centre - half).dot(away) > half.coords.dot(away).abs();
+        let is_beyond = |picture: &&Picture| (picture.centre - half).dot(away) > half.coords.dot(away).abs();
         pictures.iter().filter(is_beyond).collect::<Vec<_>>()
     };
     let sides = [Vector2::x(), Vector2::y(), -Vector2::x(), -Vector2::y()];
@@ -235,19 +213,24 @@ pub(super) fn read(pictures: &[Picture], area: &Shape) -> Option<Reading> {
         }
         // A row runs along its side. Pictures on other sides may be drawings, or a neighbour's.
         let runs_along = |away: &&Vector2<f64>| {
-            let [low, high] = crate::boxes::bounds(beyond(away).iter().map(|picture| picture.blob.centre));
+            let [low, high] = crate::boxes::bounds(beyond(away).iter().map(|picture| picture.centre));
             (high - low).perp(away).abs() > (high - low).dot(away).abs()
         };
         let mut groups: Vec<Vec<&Picture>> = sides.iter().filter(runs_along).map(beyond).collect();
         groups.push(pictures.iter().collect());
         groups.retain(|group| group.iter().filter(|picture| picture.is_crisp()).count() < MAX_PICTURES);
-        let mut row = search.best_row(&groups, 0..SCALES)?;
-        let place = |(_, mark): &&(Shape, Mark)| mark.placed.apply(extent(&mark.shape)[1] / 2.0) - half;
+        let lists = (0..SCALES).flat_map(|scale| groups.iter().map(move |group| (group, scale)));
+        let mut row = search.best_row(lists.flat_map(|(group, scale)| search.list(group, scale, false)).collect())?;
+        let place = |mark: &&Mark| mark.placed.apply(extent(&mark.shape())[1] / 2.0) - half;
         let away = row.picks.iter().map(place).sum::<Vector2<f64>>();
         row.picks.sort_by(|a, b| place(a).perp(&away).total_cmp(&place(b).perp(&away)));
         Some(vec![row])
     })?;
-    let marks = |row: &Row| row.picks.iter().map(|(_, mark)| mark.clone()).collect();
-    let misfit = rows.iter().map(Row::cost).sum::<f32>() / (rows.len() * area.size()) as f32;
-    Some(Reading { misfit, rows: rows.iter().map(marks).collect(), is_clear: rows.iter().all(|row| row.is_clear) })
+    let reading = |row: Row| RowReading {
+        marks: row.picks.iter().map(|mark| **mark).collect(),
+        is_clear: row.is_clear,
+        skips_one: row.skips_one,
+        misfit: if row.picks.is_empty() { 1.0 } else { row.cost() / area.size() as f32 },
+    };
+    Some(rows.into_iter().map(reading).collect())
 }

@@ -1,8 +1,9 @@
 //! Reads a board whose area may hold tiles. The area is then taken to be all that is paper or tile.
 
 use super::{Board, Overview, Trouble};
+use crate::ubongo::cells::corner;
 use crate::ubongo::sites::Site;
-use crate::{Image, Result, Stages};
+use crate::{Homography, Image, Result, Stages};
 
 /// The shares of a cell from which it is taken to be part of the area. The first leaves out the cells that a slid
 /// tile reaches into, and the others take in those of a tile that is hard to see.
@@ -20,18 +21,28 @@ pub(in crate::ubongo) fn read_site(
     for grid in site.grids(image, stages)? {
         let grid = grid?;
         let mut areas: Vec<_> = FILLED.iter().filter_map(|share| grid.area(*share)).collect();
-        areas.dedup_by(|a, b| a.0 == b.0);
+        areas.retain(|(area, _)| area.size() >= MIN_CELLS);
+        areas.dedup();
+        let Some(&(ref first, mut origin)) = areas.first() else { continue };
+        let pixel_from_cell = grid.pixel_from_cell * Homography::scaling(1.0, corner(origin).coords);
+        let mut overview = Overview::of(image, pixel_from_cell, first, stages)?;
+        // Another lattice would show no pictures either.
+        let Some(mut pictures) = overview.pictures(image, stages)? else { break };
         let mut read = Vec::new();
-        for (area, pixel_from_cell) in areas.into_iter().filter(|(area, _)| area.size() >= MIN_CELLS) {
-            let overview = Overview::of(image, pixel_from_cell, &area, stages)?;
-            let Some(pictures) = overview.pictures(image, stages)? else { return Ok(unread) };
-            let board = overview.board(&pictures, &area)?;
-            if !board.is_guess {
+        for (area, corner) in &areas {
+            let step = (corner.0 - origin.0, corner.1 - origin.1);
+            overview.move_origin(step);
+            pictures.move_origin(step);
+            origin = *corner;
+            let board = overview.board(&pictures, area)?;
+            if !board.is_guess(None) {
                 read.push(board);
-            } else if !pictures.are_several() {
-                break;
-            } else if unread.is_none() {
-                unread = Some((board, Some(overview.trouble(&area))));
+            } else if pictures.are_several() {
+                // The tile of a picture that is left out may lie there unseen, with the area going on under it.
+                let guess = if board.skips_picture { overview.unread(area) } else { board };
+                if unread.as_ref().is_none_or(|(other, _)| guess.misfit < other.misfit) {
+                    unread = Some((guess, Some(overview.trouble(area))));
+                }
             }
         }
         if let Some(best) = read.into_iter().min_by(|a, b| a.misfit.total_cmp(&b.misfit)) {

@@ -155,6 +155,15 @@ fn the_gap_beside_a_laid_tile_is_no_puzzle() {
 }
 
 #[test]
+fn stray_marks_at_the_ends_of_six_rows_are_left_out() {
+    let mut table = Table::with_original_board();
+    for y in 6..12 {
+        table.paint(&"#/#".parse().unwrap(), [8.6, f64::from(y) + 0.2], 0.2, INKS[0]);
+    }
+    assert_eq!(puzzles(&table.photo(70.0, 10.0, 20.0).0), [puzzle(AREA, &ROWS)]);
+}
+
+#[test]
 fn a_board_with_a_hidden_row_is_not_read() {
     let mut table = Table::with_original_board();
     table.paint_box([5.0, 7.95], [3.6, 1.0], [140, 160, 210]);

@@ -33,6 +33,7 @@ const SNAP_REACH: f64 = 0.35;
 const LOOSE: f64 = 0.12;
 
 /// A rough lattice, and the box around its cluster in its cells.
+#[derive(Debug)]
 pub(super) struct Guess {
     pixel_from_cell: Homography,
     bounds: Bounds,
@@ -80,13 +81,14 @@ pub(super) fn guesses(pixel_from_plane: &Homography, edges: &Edges) -> Vec<Guess
 }
 
 /// A lattice, and how much of each of its cells is paper or tile.
+#[derive(Debug)]
 pub(in crate::ubongo) struct Grid {
     pub pixel_from_cell: Homography,
     pub filled: Vec<(Cell, f32)>,
 }
 
 impl Grid {
-    pub(super) fn near(image: &Image, guess: Guess, stages: &Stages) -> Result<Option<Self>> {
+    pub(super) fn near(image: &Image, guess: &Guess, stages: &Stages) -> Result<Option<Self>> {
         let window = Window::over(guess.bounds, COVER_SCALE).widened(1);
         let patch = Patch::of(image, &guess.pixel_from_cell, window)?;
         stages.show("lattice", || Ok(patch.segments.picture()));
@@ -106,8 +108,8 @@ impl Grid {
         }))
     }
 
-    /// The largest group of cells that are filled to at least `share`, and the lattice with its corner at the origin.
-    pub fn area(&self, share: f32) -> Option<(Shape, Homography)> {
+    /// The largest group of cells that are filled to at least `share`, and the corner of the box around it.
+    pub fn area(&self, share: f32) -> Option<(Shape, Cell)> {
         let mut open: Vec<Cell> =
             self.filled.iter().filter(|(_, fill)| *fill >= share).map(|(cell, _)| *cell).collect();
         let groups = std::iter::from_fn(|| {
@@ -121,7 +123,7 @@ impl Grid {
         });
         let cells = groups.max_by_key(Vec::len)?;
         let [origin, _] = bounds(cells.iter().copied().map(corner));
-        Some((Shape::new(cells).ok()?, self.pixel_from_cell * Homography::scaling(1.0, origin.coords)))
+        Some((Shape::new(cells).ok()?, (origin.x as i32, origin.y as i32)))
     }
 }
 

@@ -7,9 +7,13 @@ mod edges;
 mod lattices;
 mod plane;
 
+use std::sync::{Arc, OnceLock};
+
 use nalgebra::{Point2, Vector2};
 
 pub(super) use self::lattices::Grid;
+use self::lattices::Guess;
+use super::once;
 use super::segmentation::{Class, Segments, blobs};
 use crate::boxes::{Bounds, bounds, holds};
 use crate::{Homography, Image, Result, Stages, rectify};
@@ -32,6 +36,14 @@ pub(super) struct Site {
     pixels: f64,
     /// The share of it that is tiles.
     pub covered: f32,
+    /// As far as they have been asked for. Copies of a site share them.
+    lattices: Arc<OnceLock<Vec<Lattice>>>,
+}
+
+#[derive(Debug)]
+struct Lattice {
+    guess: Guess,
+    grid: OnceLock<Option<Grid>>,
 }
 
 impl Site {
@@ -39,15 +51,15 @@ impl Site {
         nalgebra::center(&self.bounds[0], &self.bounds[1])
     }
 
-    /// The lattices that it may lie on, likeliest first. Each is worked out only when it is asked for.
-    pub fn grids<'a>(
-        &self,
-        image: &'a Image,
-        stages: &'a Stages,
-    ) -> Result<impl Iterator<Item = Result<Grid>> + use<'a>> {
-        let edges = edges::of(image, self, stages)?;
-        let guesses = plane::fit(&edges.all, image).map_or(Vec::new(), |plane| lattices::guesses(&plane, &edges));
-        Ok(guesses.into_iter().filter_map(move |guess| Grid::near(image, guess, stages).transpose()))
+    /// The lattices that it may lie on, likeliest first. Each is worked out once, when it is first asked for.
+    pub fn grids<'a>(&'a self, image: &'a Image, stages: &'a Stages) -> Result<impl Iterator<Item = Result<&'a Grid>>> {
+        let lattices = once(&self.lattices, || {
+            let edges = edges::of(image, self, stages)?;
+            let guesses = plane::fit(&edges.all, image).map_or(Vec::new(), |plane| lattices::guesses(&plane, &edges));
+            Ok(guesses.into_iter().map(|guess| Lattice { guess, grid: OnceLock::new() }).collect())
+        })?;
+        let grid = |lattice: &'a Lattice| once(&lattice.grid, || Grid::near(image, &lattice.guess, stages));
+        Ok(lattices.iter().filter_map(move |lattice| grid(lattice).map(Option::as_ref).transpose()))
     }
 }
 
@@ -69,6 +81,7 @@ pub(super) fn find(image: &Image, region: Bounds, stages: &Stages) -> Result<Vec
                 bounds: bounds(points),
                 pixels: blob.len() as f64 * shrink * shrink,
                 covered: mean(Class::Tile),
+                lattices: Arc::default(),
             })
         };
         Ok::<Vec<Site>, crate::Error>(blobs(&segments.area(), 0.5)?.iter().filter_map(site).collect())

@@ -44,12 +44,12 @@ impl Watcher {
         let settled = self.spots.iter().map(|spot| &spot.tracked).filter(|board| board.is_known());
         let known = &settled.map(Tracked::outline).collect::<Vec<_>>();
         if let Some(region) = regions.quick {
-            found = find_plain_boards(image, &Scope { region, known }, &stages)?;
+            found = find_plain_boards(image, &Scope { region, known, expects_empty: false }, &stages)?;
             // Only the thorough search can tell that a covered board is gone.
             self.troubles.retain(|board| board.has_tiles || !holds(&region, board.centre(), 0.0));
         }
         if let Some(region) = regions.thorough {
-            found.add_sites(image, &Scope { region, known }, true, &stages)?;
+            found.add_sites(image, &Scope { region, known, expects_empty: false }, &stages)?;
             self.troubles.retain(|board| !holds(&region, board.centre(), 0.0));
         }
         for board in found.unread {

@@ -92,7 +92,7 @@ fn find_area(image: &Image, near: Point2<f64>, puzzle: Puzzle) -> Result<Option<
         return Ok(None);
     };
     for grid in site.grids(image, &stages)? {
-        for placing in placings(&grid?, &puzzle.area) {
+        for placing in placings(grid?, &puzzle.area) {
             if !Look::at(image, placing, &puzzle.area, None, &stages)?.has_other_outline() {
                 return Ok(Some(Overview::of(image, placing, &puzzle.area, &stages)?.board_with(puzzle)));
             }
