@@ -9,7 +9,7 @@ use super::pictures::Pictures;
 use super::raster::median_colour;
 use super::rows::RowReading;
 use super::{Board, PicturedTile, Trouble};
-use crate::boxes::{Bounds, bounds, corners, holds};
+use crate::boxes::{Bounds, bounds, corners};
 use crate::ubongo::cells::{corner, extent, is_near, middle, sides_of};
 use crate::ubongo::looks::{Light, Looks, Palette};
 use crate::ubongo::segmentation::{Class, OVERVIEW_SCALE, Patch, blobs};
@@ -72,7 +72,7 @@ impl Overview {
     pub fn pictures<'a>(&self, image: &'a Image, stages: &'a Stages) -> Result<Option<Pictures<'a>>> {
         let neighbours = self.neighbours()?;
         let is_own = |at: Point2<f64>| neighbours.get(self.patch.window.index(at)) != Some(&true);
-        Pictures::of(image, self.view, self.pictures_field(is_own)?, is_own, stages)
+        Pictures::of(image, self.view, self.reach, is_own, stages)
     }
 
     /// The pixels that show other boards: apart from this one, and with an area of their own.
@@ -91,26 +91,6 @@ impl Overview {
             }
         }
         Ok(is_other)
-    }
-
-    /// The part of the board that is worth a close look: a band right across it, where this look saw pictures.
-    fn pictures_field(&self, is_own: impl Fn(Point2<f64>) -> bool) -> Result<Bounds> {
-        /// The probability, and the pixels, from which something may be a picture. They are small at this scale.
-        const HINT: f32 = 0.2;
-        const MIN_PIXELS: usize = 4;
-        /// Cells to each side of the band, for pictures that gave no hint.
-        const WIDENING: f64 = 1.2;
-        let mut hints = blobs(&self.patch.segments[Class::Picture], HINT)?;
-        let is_here = |at: Point2<f64>| holds(&self.reach, at, 0.0) && is_own(at);
-        hints.retain(|pixels| pixels.len() >= MIN_PIXELS && is_here(self.patch.window.point(pixels[0])));
-        let mut field = self.reach;
-        if hints.len() > 1 {
-            let [low, high] = bounds(hints.iter().flatten().map(|pixel| self.patch.window.point(*pixel)));
-            let across = (high - low).imin();
-            field[0][across] = field[0][across].max(low[across] - WIDENING);
-            field[1][across] = field[1][across].min(high[across] + WIDENING);
-        }
-        Ok(field)
     }
 
     /// Counts cells from `origin`, for an area whose corner is there.

@@ -84,12 +84,14 @@ impl<'a> Pictures<'a> {
             if self.seen.len() < 2 || is_clear(&seen) {
                 return Ok(seen);
             }
-            let bolder = rows::read(&joined(&self.faint()?, &self.seen, SAME_PLACE), area);
-            if is_clear(&bolder) {
-                return Ok(bolder);
-            }
             let mended = rows::read(&mended(&self.seen, self.traced()?), area);
-            return Ok(if is_clear(&mended) { mended } else { bolder.or(seen) });
+            if is_clear(&mended) {
+                return Ok(mended);
+            }
+            // A bolder look also turns drawings into pictures, so it only gives a guess.
+            let guess = |row| RowReading { is_clear: false, ..row };
+            let bolder = rows::read(&joined(&self.faint()?, &self.seen, SAME_PLACE), area);
+            return Ok(bolder.map(|rows| rows.into_iter().map(guess).collect()).or(seen));
         }
         let six_rows = |pictures: &[Picture]| rows::read(pictures, area).filter(|rows| rows.len() > 1);
         let traced = six_rows(self.traced()?);
