@@ -36,6 +36,11 @@ impl Rgb {
         Self::hsv(hue, dice.within(0.0..0.18), dice.within(0.82..0.98))
     }
 
+    /// From the palest to the darkest.
+    pub fn skin(dice: &mut Dice) -> Self {
+        Self::hsv(dice.within(8.0..32.0), dice.within(0.1..0.58), dice.within(0.28..0.98))
+    }
+
     /// Any of the others, or that of fur.
     pub fn any(dice: &mut Dice) -> Self {
         match dice.among(0..10) {

@@ -32,7 +32,7 @@ pub struct Hand {
 
 impl Hand {
     pub fn new(dice: &mut Dice) -> Self {
-        let skin = Rgb::hsv(dice.within(8.0..32.0), dice.within(0.1..0.58), dice.within(0.28..0.98));
+        let skin = Rgb::skin(dice);
         let (size, spread, is_fist) = (dice.within(0.8..1.65), dice.within(0.0..0.24), dice.chance(0.25));
         let (elbow, thumb_side) = (std::f32::consts::PI + dice.around(0.35), dice.pick(&[-1.0, 1.0]));
         let mut limbs = Vec::new();

@@ -124,6 +124,7 @@ impl Case {
         let furnishing = Furnishing {
             has_cloth: hardship == Hardship::Cloth,
             has_crib_sheet: hardship == Hardship::CribSheet,
+            has_mat: hardship == Hardship::Clutter,
             clutter: if hardship == Hardship::Clutter { 12 } else { dice.pick(&[0, 2]) },
             clearing: 130.0,
         };

@@ -27,7 +27,7 @@ const APART: f32 = 0.1;
 /// How the network that marks parts is taught. Thin and faint things count more.
 pub const COURSE: Course<CHANNELS> = Course {
     input: |example| network_input(&example.image),
-    importance: [1.6, 1.6, 2.5, 1.2, 1.0, 1.0, 1.0, 0.8, 0.8, 12.0, 12.0, 0.8, 0.8],
+    importance: [1.6, 1.6, 3.5, 1.8, 1.3, 1.2, 1.2, 0.8, 0.8, 12.0, 12.0, 0.8, 0.8],
     turning: 0.2,
     flipped,
     pool: 1500,
@@ -77,14 +77,18 @@ pub fn examples(seed: u64, number: u64) -> Result<Vec<Example<CHANNELS>>> {
         let furnishing = Furnishing {
             has_cloth: dice.chance(0.33),
             has_crib_sheet: dice.chance(0.12),
+            has_mat: dice.chance(0.16),
             clutter: dice.pick(&[0, 2, 4, 8, 14]),
             clearing: 60.0,
         };
         let all = [monument.clone(), building::spares(dice, &set.parts, &monument)].concat();
         let mut rendering = room::render(dice, &set, &all, monument.len(), view, furnishing);
         if dice.chance(if part_pixels < 15.0 { 0.25 } else { 0.08 }) {
-            let away = dice.within(2.5..7.0);
+            let away = dice.within(0.0..7.0);
             room::reach_in(dice, &mut rendering, view.centre, away, zoom);
+        } else if dice.chance(0.07) {
+            let away = dice.within(-3.0..3.0);
+            room::hold_in(dice, &mut rendering, view.centre, away, zoom);
         }
         rendering
     };

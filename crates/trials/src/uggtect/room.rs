@@ -14,7 +14,7 @@ use crate::paint::colour::{BLACK, Rgb};
 use crate::paint::creature::creature;
 use crate::paint::hand::Hand;
 use crate::paint::table::{Table, clutter};
-use crate::paint::texture::{NOISE, NOISE_SIDE, between};
+use crate::paint::texture::{NOISE, NOISE_SIDE, between, fade, mottle};
 use crate::paint::{Brush, disc, pose, rectangle, squiggle};
 
 /// Millimetres in the unit that flat things are drawn in.
@@ -26,6 +26,8 @@ pub struct Furnishing {
     pub has_cloth: bool,
     /// A printed sheet stands behind the monument.
     pub has_crib_sheet: bool,
+    /// A sheet of paper or a mat lies under the monument, or beside it.
+    pub has_mat: bool,
     /// Flat things and round things that lie about.
     pub clutter: usize,
     /// Millimetres from the monument's middle within which nothing round lies.
@@ -60,11 +62,21 @@ pub fn render(
         true if dice.chance(0.6) => Table::gingham(dice),
         true => Table::cloth(dice),
         false if dice.chance(0.2) => Table::plain(like_a_part(dice, set)),
+        false if dice.chance(0.1) => Table::plain(Rgb::pale(dice).mix(BLACK, dice.within(0.0..0.25))),
         false => Table::bare(dice),
     };
     let centre = middle(&placements[..built]);
     let (mut bodies, mut flat) = (Body::of_all(set, placements), blank(view.size));
     let foot = Point3::new(centre.x, centre.y, 0.0);
+    let lying_at = |spot: Point3<f32>| {
+        let [at, right, ahead] =
+            [Vector3::zeros(), Vector3::x(), Vector3::y()].map(|step| view.pixel(spot + step * UNIT));
+        Transform::from_row(right.x - at.x, right.y - at.y, ahead.x - at.x, ahead.y - at.y, at.x, at.y)
+    };
+    if room.has_mat {
+        let spot = foot + Vector3::new(dice.around(220.0), dice.around(220.0), 0.0);
+        mat(&mut Brush::new(&mut flat, lying_at(spot).pre_rotate(dice.around(180.0))), dice);
+    }
     for _ in 0..room.clutter {
         let (angle, reach) = (dice.around(3.2), room.clearing + dice.within(0.0..160.0));
         let spot = foot + Vector3::new(angle.cos(), angle.sin(), 0.0) * reach;
@@ -73,10 +85,7 @@ pub fn render(
             let finish = Finish { gloss: dice.within(0.0..0.5), ..Finish::plain(Rgb::any(dice), None) };
             bodies.push(Body::ellipsoid(spot + Vector3::z() * radii.z, radii, dice.around(3.2), finish));
         } else {
-            let [at, right, ahead] =
-                [Vector3::zeros(), Vector3::x(), Vector3::y()].map(|step| view.pixel(spot + step * UNIT));
-            let lying = Transform::from_row(right.x - at.x, right.y - at.y, ahead.x - at.x, ahead.y - at.y, at.x, at.y);
-            let mut brush = Brush::new(&mut flat, lying.pre_rotate(dice.around(180.0)));
+            let mut brush = Brush::new(&mut flat, lying_at(spot).pre_rotate(dice.around(180.0)));
             if dice.chance(0.35) {
                 brush.fill(&disc([0.0; 2], dice.within(1.0..2.3)), like_a_part(dice, set));
             } else {
@@ -117,6 +126,17 @@ fn like_a_part(dice: &mut Dice, set: &Set) -> Rgb {
     dice.pick(&set.finishes).colour.near(dice, 0.12).mix(BLACK, dice.within(0.0..0.35))
 }
 
+/// Far larger than the slab, and often of its colour.
+fn mat(brush: &mut Brush, dice: &mut Dice) {
+    let corner = [dice.within(4.8..7.0), dice.within(6.5..10.0)];
+    let colour = if dice.chance(0.7) { Rgb::pale(dice).mix(BLACK, dice.within(0.0..0.8).powi(2)) } else { Rgb::any(dice) };
+    brush.fill(&rectangle(corner.map(|at| -at), corner), colour);
+    for _ in 0..dice.pick(&[0, 0, 6, 20]) {
+        let from = corner.map(|at| dice.around(0.7 * at));
+        brush.stroke(&squiggle(dice, from, 0.0, 1.5, 1.0), dice.scale(0.04..0.5), Rgb::ink(dice));
+    }
+}
+
 /// Pictures, swatches and words, above the origin.
 fn crib_sheet(brush: &mut Brush, dice: &mut Dice) {
     brush.fill(&rectangle([-5.0, -7.0], [5.0, 0.0]), if dice.chance(0.6) { Rgb::pale(dice) } else { Rgb::any(dice) });
@@ -139,4 +159,21 @@ pub fn reach_in(dice: &mut Dice, rendering: &mut Rendering, towards: Point2<f32>
     hand.draw(&mut Brush::new(&mut drawing, held));
     hand.silhouette(&mut Brush::new(&mut cover, held), BLACK);
     rendering.overlay(&drawing, &cover, Some(Class::Hand));
+}
+
+/// Holds an arm, a sleeve or a card into a picture, so that it ends about so many units from a pixel.
+pub fn hold_in(dice: &mut Dice, rendering: &mut Rendering, towards: Point2<f32>, away: f32, zoom: f32) {
+    const LENGTH: f32 = 60.0;
+    let (mut drawing, half) = (blank(rendering.size), dice.scale(1.2..4.0));
+    let held = pose(towards.into(), dice.pick(&[0.0, 90.0, 180.0, 270.0]) + dice.around(45.0))
+        .pre_scale(zoom * UNIT, zoom * UNIT)
+        .pre_translate(-away, dice.around(3.5));
+    let colour = if dice.chance(0.4) { Rgb::skin(dice) } else { Rgb::any(dice) };
+    let (mut brush, outline) = (Brush::new(&mut drawing, held), rectangle([-LENGTH, -half], [0.0, half]));
+    let shade = colour.mix(BLACK, dice.within(-0.3..0.5).max(0.0));
+    fade(&mut brush, &outline, [[0.0, -half], [0.0, half]], [colour, shade]);
+    if dice.chance(0.4) {
+        mottle(&mut brush, dice, &outline, 0.3);
+    }
+    rendering.overlay(&drawing, &drawing, Some(Class::Hand));
 }

@@ -111,10 +111,10 @@ fn cardboard(dice: &mut Dice) -> Finish {
     let hue = dice.pick(&[40.0, 50.0, 215.0, 225.0]) + dice.around(20.0);
     let (saturation, clouds) = (dice.within(0.0..0.13), dice.scale(0.5..3.0));
     Finish {
-        underside: Rgb::hsv(hue, saturation, dice.within(0.24..0.47)),
+        underside: Rgb::hsv(hue, saturation, dice.within(0.24..0.53)),
         pattern: [dice.within(0.0..0.2), clouds, clouds],
         bevel: [0.6, dice.around(0.2)],
         raggedness: if dice.chance(0.1) { dice.within(3.0..9.0) } else { 0.0 },
-        ..Finish::plain(Rgb::hsv(hue, saturation, dice.within(0.62..0.84)), Some(Class::LightSlab))
+        ..Finish::plain(Rgb::hsv(hue, saturation, dice.within(0.64..0.85)), Some(Class::LightSlab))
     }
 }
