@@ -142,7 +142,7 @@ impl TileSet {
             camouflage: board_colour,
             has_other_backs: hardships.has(Hardship::OtherBacks),
             mottling: dice.within(-0.2..0.45),
-            rim: dice.chance(0.3).then(|| (dice.within(0.03..0.16), dice.within(-0.5..0.9))),
+            rim: dice.chance(0.3).then(|| (dice.scale(0.03..0.4), dice.within(-0.5..0.9))),
             cardboard: dice.chance(0.55).then_some(cardboard),
             thickness: dice.within(0.06..0.15),
             clearance: dice.within(0.008..0.035),

@@ -112,9 +112,8 @@ impl Search<'_> {
 
     fn keep(&mut self, excess: f32) {
         let has = |kind: Kind| self.chosen.iter().any(|piece| piece.kind == kind);
-        let is_scrap = |piece: &&Piece| piece.kind == Kind::Foreign && piece.cells.len() == 1;
-        // A tile shows as one cell only from under another, which leaves a gap elsewhere.
-        if self.chosen.iter().any(is_scrap) && !has(Kind::Bare) {
+        // A tile that lies on another leaves a gap elsewhere.
+        if self.chosen.iter().any(|piece| matches!(piece.kind, Kind::Buried(_))) && !has(Kind::Bare) {
             return;
         }
         let strangers = self.rows.iter().map(|row| self.strangers(row)).min().unwrap_or(0);
@@ -139,9 +138,11 @@ impl Search<'_> {
     /// How many of the chosen tiles are pictured, but not in this row or not that often.
     fn strangers(&self, row: &[usize]) -> usize {
         let is_one_too_many = |(index, piece): &(usize, &&Piece)| {
-            let Kind::Pictured(tile) = piece.kind else { return false };
-            let before = self.chosen[..*index].iter().filter(|other| other.kind == piece.kind).count();
-            before >= row.iter().filter(|pictured| **pictured == tile).count()
+            let (Kind::Pictured(tile) | Kind::Buried(tile)) = piece.kind else { return false };
+            // A buried tile may show in two pieces, so only whole ones use a picture up.
+            let others = if piece.kind == Kind::Pictured(tile) { &self.chosen[..*index] } else { &self.chosen };
+            let used = others.iter().filter(|other| other.kind == Kind::Pictured(tile)).count();
+            used >= row.iter().filter(|pictured| **pictured == tile).count()
         };
         self.chosen.iter().enumerate().filter(is_one_too_many).count()
     }

@@ -33,6 +33,8 @@ pub enum Cue {
     Open,
     /// Each tile that is not pictured.
     Foreign,
+    /// Each piece of a pictured tile that shows from under another.
+    Buried,
     /// That there are both such a tile and a bare cell.
     Mixed,
     /// The square of each offset that the rules pass, in quarters of a cell.
@@ -49,7 +51,7 @@ pub enum Cue {
 
 impl Cue {
     /// In the order of [`Cues`].
-    pub const ALL: [Self; 20] = {
+    pub const ALL: [Self; 21] = {
         use Cue::*;
         [
             Covered,
@@ -66,6 +68,7 @@ impl Cue {
             Gap,
             Open,
             Foreign,
+            Buried,
             Mixed,
             Loose,
             Slid,
@@ -97,6 +100,7 @@ impl Cue {
             Self::Gap => 0.21,
             Self::Open => 0.49,
             Self::Foreign => 2.93,
+            Self::Buried => 3.0,
             Self::Mixed => 1.90,
             Self::Loose => 0.43,
             Self::Slid => 3.23,

@@ -46,6 +46,8 @@ static FOREIGN: LazyLock<Vec<Shape>> = LazyLock::new(|| {
 pub(super) enum Kind {
     /// The pictured tile with this index among the different ones.
     Pictured(usize),
+    /// What shows of that tile from under another.
+    Buried(usize),
     Foreign,
     Bare,
     Unexplained,
@@ -110,6 +112,8 @@ impl Appraiser<'_> {
                 self.add_tile(kind, cells, &mut prices, &mut pieces);
             }
         }
+        pieces.extend(buried(&pieces, &lying));
+        pieces.retain(|piece| piece.kind != Kind::Foreign || piece.cells.len() > 1);
         self.weigh_colours(pictured, &mut pieces);
         pieces
     }
@@ -189,7 +193,7 @@ impl Appraiser<'_> {
         let everything = Palette::of(self.patch, light, self.area.cells(), &placed);
         let mut known: HashMap<(usize, Cell), Vec<f32>> = HashMap::new();
         for piece in pieces {
-            let Kind::Pictured(tile) = piece.kind else { continue };
+            let (Kind::Pictured(tile) | Kind::Buried(tile)) = piece.kind else { continue };
             let palettes = self.looks.of(&pictured[tile]);
             let (mut sums, mut excused) = (vec![0.0; palettes.len()], 0.0_f32);
             for cell in piece.cells.iter().filter(|cell| self.area.contains(**cell)) {
@@ -207,4 +211,20 @@ impl Appraiser<'_> {
             piece.cost = cost(&piece.cues);
         }
     }
+}
+
+/// Each foreign piece again as a part of every pictured tile that could hold it. `lying` has those every way round.
+fn buried(pieces: &[Piece], lying: &[(Shape, usize)]) -> Vec<Piece> {
+    let holds = |whole: &Shape, part: &[Cell]| {
+        let (first_x, first_y) = part[0];
+        let fits_at = |(x, y): &Cell| part.iter().all(|cell| whole.contains((cell.0 - first_x + x, cell.1 - first_y + y)));
+        part.len() < whole.size() && whole.cells().iter().any(fits_at)
+    };
+    let mut all = Vec::new();
+    for piece in pieces.iter().filter(|piece| piece.kind == Kind::Foreign) {
+        let tiles: BTreeSet<usize> = lying.iter().filter(|(way, _)| holds(way, &piece.cells)).map(|way| way.1).collect();
+        let cues = piece.cues - Cue::Foreign.times(1.0) + Cue::Buried.times(1.0);
+        all.extend(tiles.into_iter().map(|tile| Piece { kind: Kind::Buried(tile), cues, ..piece.clone() }));
+    }
+    all
 }

@@ -146,7 +146,7 @@ impl<'a> Look<'a> {
 }
 
 fn reading(explanation: &Explanation, best: &Explanation) -> CoverReading {
-    let is_tile = |piece: &&Piece| matches!(piece.kind, Kind::Pictured(_) | Kind::Foreign);
+    let is_tile = |piece: &&Piece| matches!(piece.kind, Kind::Pictured(_) | Kind::Buried(_) | Kind::Foreign);
     let tile = |piece: &Piece| SeenTile { cells: piece.cells.clone(), offset: piece.offset.into() };
     let unexplained = explanation.pieces.iter().filter(|piece| piece.kind == Kind::Unexplained);
     CoverReading {

@@ -88,10 +88,14 @@ impl<'a> Pictures<'a> {
             if is_clear(&mended) {
                 return Ok(mended);
             }
-            // A bolder look also turns drawings into pictures, so it only gives a guess.
+            // A bolder look also turns drawings into pictures, so those that only it finds give a guess.
+            let bolder = joined(&self.seen, &self.faint()?, SAME_PLACE);
+            let completed = rows::read(&bolder[..self.seen.len()], area);
+            if is_clear(&completed) {
+                return Ok(completed);
+            }
             let guess = |row| RowReading { is_clear: false, ..row };
-            let bolder = rows::read(&joined(&self.faint()?, &self.seen, SAME_PLACE), area);
-            return Ok(bolder.map(|rows| rows.into_iter().map(guess).collect()).or(seen));
+            return Ok(rows::read(&bolder, area).map(|rows| rows.into_iter().map(guess).collect()).or(seen));
         }
         let six_rows = |pictures: &[Picture]| rows::read(pictures, area).filter(|rows| rows.len() > 1);
         let traced = six_rows(self.traced()?);
@@ -176,7 +180,7 @@ fn mended(seen: &[Picture], traced: &[Picture]) -> Vec<Picture> {
     crisp().chain(traced.iter().filter(is_other)).cloned().collect()
 }
 
-/// The pictures of two looks. Those that are `near` each other become one, with the readings of both.
+/// The pictures of two looks, those of the first in front. Those that are `near` each other become one, with the readings of both.
 fn joined(one: &[Picture], another: &[Picture], near: f64) -> Vec<Picture> {
     let mut all = one.to_vec();
     for picture in another {
