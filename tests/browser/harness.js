@@ -121,10 +121,20 @@ export function fakeCamera(test, input) {
  * @param {Test} test
  * @param {string[]} input FFmpeg's options for it.
  */
-export async function streamOf(test, input) {
-  const jpeg = execFileSync("ffmpeg", ["-v", "error", ...input, "-q:v", "3", "-f", "mjpeg", "-"]);
-  const head = `--frame\r\nContent-Type: image/jpeg\r\nContent-Length: ${jpeg.length}\r\n\r\n`;
-  const part = Buffer.concat([Buffer.from(head), jpeg, Buffer.from("\r\n")]);
+export const streamOf = async (test, input) => (await changingStream(test, input)).address;
+
+/**
+ * The same, with a way to `show` another photo.
+ * @param {Test} test
+ * @param {string[]} first
+ */
+export async function changingStream(test, first) {
+  const partOf = (/** @type {string[]} */ input) => {
+    const jpeg = execFileSync("ffmpeg", ["-v", "error", ...input, "-q:v", "3", "-f", "mjpeg", "-"]);
+    const head = `--frame\r\nContent-Type: image/jpeg\r\nContent-Length: ${jpeg.length}\r\n\r\n`;
+    return Buffer.concat([Buffer.from(head), jpeg, Buffer.from("\r\n")]);
+  };
+  let part = partOf(first);
   const server = createServer((_, response) => {
     response.writeHead(200, { "content-type": "multipart/x-mixed-replace; boundary=frame" });
     const timer = setInterval(() => response.write(part), 100);
@@ -132,7 +142,12 @@ export async function streamOf(test, input) {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   test.after(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/video`;
+  return {
+    address: `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/video`,
+    show: (/** @type {string[]} */ input) => {
+      part = partOf(input);
+    },
+  };
 }
 
 /**

@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import test from "node:test";
 import {
+  changingStream,
   checkScreen,
   converted,
   expectScores,
@@ -68,9 +69,10 @@ test("a tap says which of two monuments is meant", async (t) => {
 });
 
 test("a deck is taught by showing its cards, which are then recognised at the table", async (t) => {
-  const table = await streamOf(t, ["-ss", "4", "-i", fixture("shown/game.mp4"), "-frames:v", "1"]);
+  const frame = (/** @type {string} */ second) => ["-ss", second, "-i", fixture("shown/game.mp4"), "-frames:v", "1"];
+  const table = await changingStream(t, frame("0"));
   const equipment = ["--parts", fixture("demo/uggtect.parts.toml"), "--camera", fixture("shown/camera.toml")];
-  const referee = await startReferee(t, ["--source", table, ...equipment]);
+  const referee = await startReferee(t, ["--source", table.address, ...equipment]);
   const page = await openPage(t, `${referee.address}#workshop`);
   await press(page, "Teach the cards from your box");
   await press(page, "Make the deck");
@@ -92,7 +94,8 @@ test("a deck is taught by showing its cards, which are then recognised at the ta
   await press(page, "Let's play");
   await page.getByAltText("What the referee sees").waitFor();
   await press(page.locator(".team-1"), "Card drawn");
-  await press(page.locator(".team-1"), "Ugg-tect!");
+  await page.locator(".team-1").getByRole("button", { name: "Ugg-tect!" }).waitFor();
+  table.show(frame("4"));
   await page.locator(".claim").getByAltText("The card Card 2").waitFor();
 });
 

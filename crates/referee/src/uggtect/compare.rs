@@ -79,7 +79,7 @@ pub fn compare(parts: &[Part], card: &Card, found: &[Placement], tolerance: &Tol
 }
 
 /// Mirrors in the plane x = 0. Every shape is its own mirror image in x, so the result is a rotation.
-fn mirror(placement: &Placement) -> Placement {
+pub fn mirror(placement: &Placement) -> Placement {
     let mut pose = placement.pose;
     pose.translation.x *= -1.0;
     let turn = pose.rotation;

@@ -23,7 +23,7 @@ mod testimony;
 
 pub use align::turned_over;
 pub use card::{Card, Placement, Pose};
-pub use compare::{Comparison, Tolerance, compare};
+pub use compare::{Comparison, Tolerance, compare, mirror};
 pub use deck::{TooFewMonuments, new_deck};
 pub use doubt::{Doubt, Viewpoint};
 pub use flaw::{Direction, Fault, Flaw, FlawKind, Misplaced};

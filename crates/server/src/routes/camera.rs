@@ -75,15 +75,19 @@ struct Change {
     mirrored: Option<bool>,
 }
 
+impl Change {
+    /// A phone must not point the referee at another camera in the house.
+    fn allow(&self, viewer: Viewer) -> Result<(), Objection> {
+        if self.source.is_some() && viewer != Viewer::Table { Err(Objection::OnlyAtTheTable) } else { Ok(()) }
+    }
+}
+
 async fn change(
     State(table): State<SharedTable>,
     Extension(viewer): Extension<Viewer>,
     Json(change): Json<Change>,
 ) -> Answer<()> {
-    // A phone must not point the referee at another camera in the house.
-    if change.source.is_some() && viewer != Viewer::Table {
-        return Err(Objection::OnlyAtTheTable.into());
-    }
+    change.allow(viewer)?;
     blocking(move || {
         if let Some(name) = change.source {
             table.choose_source(Source::camera(&name).ok_or(Objection::NoSuchCamera)?)?;
@@ -102,9 +106,7 @@ async fn change_second(
     Extension(viewer): Extension<Viewer>,
     Json(change): Json<Change>,
 ) -> Answer<()> {
-    if change.source.is_some() && viewer != Viewer::Table {
-        return Err(Objection::OnlyAtTheTable.into());
-    }
+    change.allow(viewer)?;
     blocking(move || {
         if let Some(name) = change.source {
             let source = (!name.is_empty()).then(|| Source::camera(&name).ok_or(Objection::NoSuchCamera));

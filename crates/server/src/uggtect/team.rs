@@ -14,7 +14,7 @@ use tableref_engine::uggtect::{Bench, Shot};
 use tableref_engine::words::{Language, Objection, Worded, uggtect as words};
 use tableref_engine::{Presented, Seen, Session, Viewer};
 use tableref_referee::Game;
-use tableref_referee::uggtect::game::{Refusal, Uggtect};
+use tableref_referee::uggtect::game::{Examination, Refusal, Uggtect};
 
 use crate::http::{Answer, Problem, SharedTable, Upload, blocking, heavy, worded};
 
@@ -155,14 +155,9 @@ async fn photo(
     Query(turn): Query<Turn>,
     upload: Upload,
 ) -> Answer<()> {
-    // A claimed card is no secret, so any player's phone may send one.
-    let viewer = if viewer == Viewer::Phone { Viewer::Table } else { viewer };
     heavy(move || {
-        let (bench, asked) = at_turn(&table, viewer, team, &turn, move |session| {
-            let asked = session.game().examination(team).context(Refusal::NotClaimed.words())?;
-            ensure!(asked.card.is_some(), Refusal::NotShown.words());
-            Ok((Bench::of(session.game()), asked))
-        })?;
+        let (bench, asked) = claim_at(&table, viewer, team, &turn)?;
+        ensure!(asked.card.is_some(), Refusal::NotShown.words());
         let photos = upload.colour_photos("photo")?;
         let (shots, print) = table.with_observer::<Uggtect, _>(|observer| Ok(observer.add_photos(&asked, photos)))?;
         let seen = bench.examine(asked, &shots, print.as_deref())?.seen;
@@ -182,11 +177,8 @@ async fn print(
     Query(turn): Query<Turn>,
     upload: Upload,
 ) -> Answer<()> {
-    let viewer = if viewer == Viewer::Phone { Viewer::Table } else { viewer };
     heavy(move || {
-        let (bench, asked) = at_turn(&table, viewer, team, &turn, move |session| {
-            Ok((Bench::of(session.game()), session.game().examination(team).context(Refusal::NotClaimed.words())?))
-        })?;
+        let (bench, asked) = claim_at(&table, viewer, team, &turn)?;
         let photo = upload.colour_photos("photo")?.swap_remove(0);
         let read = bench.read_print(team, asked.turn, &photo)?;
         table.with_observer::<Uggtect, _>(|observer| {
@@ -199,4 +191,12 @@ async fn print(
         })
     })
     .await
+}
+
+/// A team's claim, and what it is judged with. A claimed card is no secret, so any player's phone may add to it.
+fn claim_at(table: &Table, viewer: Viewer, team: usize, turn: &Turn) -> Result<(Bench, Examination)> {
+    let viewer = if viewer == Viewer::Phone { Viewer::Table } else { viewer };
+    at_turn(table, viewer, team, turn, move |session| {
+        Ok((Bench::of(session.game()), session.game().examination(team).context(Refusal::NotClaimed.words())?))
+    })
 }

@@ -2,10 +2,10 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use nalgebra::{Quaternion, UnitQuaternion, Vector3};
+use nalgebra::Vector3;
 use tableref_referee::Verdict;
 use tableref_referee::uggtect::{
-    Card, FlawKind, Part, PartShape, Placement, Pose, Tolerance, compare, stands, turned_over,
+    Card, FlawKind, Part, PartShape, Placement, Tolerance, compare, mirror, stands, turned_over,
 };
 
 use super::building::yaw;
@@ -49,7 +49,7 @@ pub fn attempt(
                 built[one].pose = turned_over(&design[one].pose);
             }
             Some(FlawKind::SlabSide) => return None,
-            Some(FlawKind::Mirrored) => built.iter_mut().for_each(|placed| placed.pose = mirrored(placed.pose)),
+            Some(FlawKind::Mirrored) => built.iter_mut().for_each(|placed| *placed = mirror(placed)),
             Some(FlawKind::Missing) => drop(built.remove(one)),
             Some(FlawKind::Extra) => drop(wanted.remove(one)),
         }
@@ -67,13 +67,6 @@ pub fn attempt(
         let truth = if flaw.is_some() { Verdict::Invalid } else { Verdict::Valid };
         (compare(parts, &card, &built, &lenient).verdict() == truth).then_some((card, built))
     })
-}
-
-fn mirrored(mut pose: Pose) -> Pose {
-    let turn = pose.rotation;
-    pose.translation.x *= -1.0;
-    pose.rotation = UnitQuaternion::new_unchecked(Quaternion::new(turn.w, turn.i, -turn.j, -turn.k));
-    pose
 }
 
 /// It stands, has three parts or more, and each touches the table or another part and is near the rest.

@@ -129,7 +129,8 @@ fn like_a_part(dice: &mut Dice, set: &Set) -> Rgb {
 /// Far larger than the slab, and often of its colour.
 fn mat(brush: &mut Brush, dice: &mut Dice) {
     let corner = [dice.within(4.8..7.0), dice.within(6.5..10.0)];
-    let colour = if dice.chance(0.7) { Rgb::pale(dice).mix(BLACK, dice.within(0.0..0.8).powi(2)) } else { Rgb::any(dice) };
+    let colour =
+        if dice.chance(0.7) { Rgb::pale(dice).mix(BLACK, dice.within(0.0..0.8).powi(2)) } else { Rgb::any(dice) };
     brush.fill(&rectangle(corner.map(|at| -at), corner), colour);
     for _ in 0..dice.pick(&[0, 0, 6, 20]) {
         let from = corner.map(|at| dice.around(0.7 * at));

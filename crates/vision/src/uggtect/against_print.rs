@@ -38,7 +38,13 @@ pub fn rule(panel: &mut Panel, mut print: Print, parts: &[Part]) -> Result<(Ruli
     let mut read = print.monument();
     let mut ruling = panel.rule(parts, &as_card(&read))?;
     let mut converse = None;
-    if let Some(built) = panel.hearings.get(ruling.view).map(|hearing| hearing.monument.clone()) {
+    if let Some(mut built) = panel.hearings.get(ruling.view).map(|hearing| hearing.monument.clone()) {
+        if ruling.verdict == Verdict::Valid {
+            // A spare may lie near the monument, and yet clear of it by the rules.
+            let is_drawn =
+                |part: usize| read.parts.iter().any(|one| parts[one.placement.part].stands_in_for(&parts[part]));
+            built.parts.retain(|found| is_drawn(found.placement.part));
+        }
         let (answer, again) = on_print(&mut print, &built);
         converse = Some(answer);
         if ruling.verdict != Verdict::Valid {
@@ -48,6 +54,7 @@ pub fn rule(panel: &mut Panel, mut print: Print, parts: &[Part]) -> Result<(Ruli
             converse = rebuilt.map(|rebuilt| on_print(&mut print, rebuilt).0);
         }
     }
+    //D print.study.dump("heard");
     let disagreement =
         converse.filter(|converse| converse.verdict != ruling.verdict && ruling.verdict != Verdict::Unsure);
     let doubt = disagreement.map(|converse| converse.doubt.map_or(Doubt::Print(None), |doubt| doubt.of_print()));

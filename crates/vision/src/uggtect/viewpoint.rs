@@ -50,17 +50,22 @@ pub fn study(
     free: FreeCamera,
     stages: &Stages,
 ) -> Result<Option<Study>> {
-    let begin = |view: View| Study::begin(scope, kit, &view.outlook, view.middle);
-    let mut starts: Vec<_> = views(kit, scope, free).into_par_iter().map(begin).collect();
-    starts.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
     let mut best: Option<Study> = None;
-    for start in starts {
+    for start in starts(kit, scope, free) {
         if best.as_ref().is_none_or(Study::is_shaky) {
             let study = start.finish(photo, stages)?;
             best = best.filter(|best| best.merit() >= study.merit()).or(Some(study));
         }
     }
     Ok(best)
+}
+
+/// A first scene under each of the likeliest cameras, best first.
+pub fn starts(kit: &Arc<Kit>, scope: &Arc<Scope>, free: FreeCamera) -> Vec<Study> {
+    let begin = |view: View| Study::begin(scope, kit, &view.outlook, view.middle);
+    let mut starts: Vec<_> = views(kit, scope, free).into_par_iter().map(begin).collect();
+    starts.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
+    starts
 }
 
 /// A wall of cubes seen from the side looks like a floor of them seen from above, which is the rarer photo.

@@ -217,12 +217,14 @@ impl Appraiser<'_> {
 fn buried(pieces: &[Piece], lying: &[(Shape, usize)]) -> Vec<Piece> {
     let holds = |whole: &Shape, part: &[Cell]| {
         let (first_x, first_y) = part[0];
-        let fits_at = |(x, y): &Cell| part.iter().all(|cell| whole.contains((cell.0 - first_x + x, cell.1 - first_y + y)));
+        let fits_at =
+            |(x, y): &Cell| part.iter().all(|cell| whole.contains((cell.0 - first_x + x, cell.1 - first_y + y)));
         part.len() < whole.size() && whole.cells().iter().any(fits_at)
     };
     let mut all = Vec::new();
     for piece in pieces.iter().filter(|piece| piece.kind == Kind::Foreign) {
-        let tiles: BTreeSet<usize> = lying.iter().filter(|(way, _)| holds(way, &piece.cells)).map(|way| way.1).collect();
+        let tiles: BTreeSet<usize> =
+            lying.iter().filter(|(way, _)| holds(way, &piece.cells)).map(|way| way.1).collect();
         let cues = piece.cues - Cue::Foreign.times(1.0) + Cue::Buried.times(1.0);
         all.extend(tiles.into_iter().map(|tile| Piece { kind: Kind::Buried(tile), cues, ..piece.clone() }));
     }

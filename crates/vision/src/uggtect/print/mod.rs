@@ -58,9 +58,12 @@ impl Print {
                 let Some(study) = study(&picture, kit, stages)? else { break };
                 let merit = study.merit() * LESS_LIKELY.powi(rank);
                 best = best.filter(|best| best.0 >= merit).or(Some((merit, Self { picture, study })));
-                if best.as_ref().is_some_and(|(_, best)| best.study.is_convincing()) {
-                    return Ok(best.map(|best| best.1));
+                if best.as_ref().is_some_and(|(_, best)| best.study.is_convincing() && best.study.is_steady()) {
+                    break;
                 }
+            }
+            if best.as_ref().is_some_and(|(_, best)| best.study.is_convincing()) {
+                break;
             }
         }
         Ok(best.map(|best| best.1))

@@ -6,28 +6,17 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 use tableref_referee::uggtect::Part;
 
-use super::candidates::{Candidate, candidates, is_plausible};
+use super::own::{better, is_settled, on_its_own, refined};
+use super::restack::worth;
 use super::{assumed_scale, scaled};
 use crate::numbers::quantile;
-use crate::uggtect::fit::{Anchor, Fit, Footing, Piece, Scene, Stage, refine_sizes, stand};
+use crate::uggtect::fit::{Footing, Piece, Scene, refine_sizes};
 use crate::uggtect::kit::Kit;
-use crate::uggtect::outlook::Outlook;
-use crate::uggtect::sight::Sight;
 use crate::uggtect::study::Study;
-use crate::uggtect::viewpoint::camera_at;
+use crate::uggtect::viewpoint::starts;
 
-/// The assumed sizes stay, if fitting them raises no picture's score by this factor.
-const WORTH_LEARNING: f32 = 1.07;
-/// Degrees above the table from which the parts are looked for, if the camera that was found leads nowhere.
-const ELEVATIONS: [f64; 3] = [36.0, 22.0, 52.0];
-/// A part with this share of its outline on edges has its size.
-const FITS: f32 = 0.85;
-/// With this much less it is still not worth a new search.
-const SLACK: f32 = 0.1;
-/// Candidates that are tried in the scene for a part that does not fit.
-const TRIED: usize = 4;
-/// Score by which another size must be better.
-const WORTHWHILE: f32 = 8.0;
+/// The assumed sizes stay, if fitting them raises no picture's score by this share, or by what a part earns.
+const WORTH_LEARNING: (f32, f32) = (0.07, 100.0);
 /// A part whose share in view, times its clarity, is less than this has not shown its size.
 const MIN_CONFIDENCE: f32 = 0.2;
 
@@ -45,114 +34,81 @@ pub struct Learnt {
 pub fn learn_sizes(studies: &mut [&mut Study], settled: usize, parts: &[Part]) -> Option<Learnt> {
     let _stage = tracing::debug_span!("learn sizes").entered();
     let assumed = studies.first()?.kit.clone();
-    let is_worth = |better: &Study, study: &Study| better.best().score > WORTH_LEARNING * study.best().score;
+    let is_worth = |better: &Study, study: &Study| {
+        better.best().score - study.best().score > (WORTH_LEARNING.0 * study.best().score).min(WORTH_LEARNING.1)
+    };
     let fits = |study: &&mut Study| !study.is_shaky() && !is_worth(&refined(study), study);
     // One full view that fits proves the sizes. Another that does not fit is covered or misread, and would spoil them.
     let is_proven = settled == 0 && studies.iter().any(|study| study.is_convincing() && fits(study));
-    if is_proven || studies.iter().all(fits) {
+    // A later picture may show a part that the first ones lack.
+    let is_complete = settled == 0 || studies[settled..].iter().all(|study| is_settled(study));
+    if is_proven || (is_complete && studies.iter().all(fits)) {
         return None;
     }
     let searched = |(index, study): (usize, &&mut Study)| {
         if index < settled { refined(study) } else { on_its_own(study, &assumed) }
     };
     let own: Vec<_> = studies.par_iter().enumerate().map(searched).collect();
+    //D studies.iter().for_each(|s|s.dump("start")); own.iter().for_each(|s|s.dump("own"));
     if !own.iter().zip(studies.iter()).any(|(own, study)| is_worth(own, study)) {
         return None;
     }
-    let (factors, sizes) = agreed(&own, &assumed);
-    let kit = Arc::new(assumed.to_find(&sizes));
-    let together = |(study, factor): (&Study, &f64)| study.resized(&kit, &enlarged(study.best(), *factor)).afresh();
-    let together: Vec<_> = own.par_iter().zip(&factors).map(together).collect();
-    let pictures: Vec<_> = together.iter().map(|study| (study.fit(), study.best())).collect();
-    let sizing = refine_sizes(&pictures, Footing::Standing);
-    let parts = assumed.with_sizes(parts, &sizing.sizes);
-    let kit = Arc::new(assumed.to_find(&sizing.sizes));
-    studies.par_iter_mut().zip(&together).zip(&sizing.scenes).for_each(|((study, together), scene)| {
-        **study = together.resized(&kit, scene);
-        study.search();
-    });
+    // The picture that fits best has the first say on the sizes, and the others only if that leaves a doubt.
+    let mut leaders = Vec::from_iter(0..own.len());
+    let merit = |index: &usize| own[*index].mean_outline() + f32::from(is_settled(&own[*index]));
+    leaders.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+    let total = |all: &[Study]| all.iter().map(|study| worth(&study.kit, study.best(), &assumed)).sum::<f32>();
+    let mut best = together(&own, leaders[0], &assumed);
+    for &leader in &leaders[1..] {
+        if !best.iter().all(is_settled) {
+            let other = together(&own, leader, &assumed);
+            best = if total(&other) > total(&best) { other } else { best };
+        }
+    }
+    let kit = best[0].kit.clone();
+    let parts = assumed.with_sizes(parts, &kit.sizes());
+    studies.iter_mut().zip(best).for_each(|(study, learnt)| **study = learnt);
+    //D studies.iter().for_each(|s|s.dump("end"));
     let is_seen = |kind: usize| studies.iter().any(|study| confidences(study)[kind] > MIN_CONFIDENCE);
     let seen = (0..parts.len()).filter(|&part| kit.kind_of(part).is_some_and(is_seen)).collect();
     Some(Learnt { parts, seen })
 }
 
-/// Whether every part that was found fits, and nothing is left over.
-fn is_settled(study: &Study) -> bool {
-    !study.is_shaky() && study.monument_sights().iter().all(|(_, sight)| sight.outline > FITS - SLACK)
-}
-
-fn better(one: Study, other: Study) -> Study {
-    if other.best().score > one.best().score { other } else { one }
-}
-
-/// The best scene with its sizes fitted.
-fn refined(study: &Study) -> Study {
-    let sizing = refine_sizes(&[(study.fit(), study.best())], Footing::Standing);
-    study.resized(&Arc::new(study.kit.to_find(&sizing.sizes)), &sizing.scenes[0])
-}
-
-/// The sizes that suit one picture best. All its studies share one scope, so their scores compare.
-fn on_its_own(study: &Study, assumed: &Kit) -> Study {
-    let mut best = refined(study);
-    if is_settled(&best) {
-        return best;
-    }
-    let found = Stage::upright(study.best().camera, study.middle());
-    let guesses = ELEVATIONS
-        .iter()
-        .filter(|_| study.free.is_some())
-        .map(|&degrees| camera_at(assumed, &study.scope, degrees, 1.0));
-    for stage in [found].into_iter().chain(guesses.map(|(camera, through)| Stage::upright(camera, through))) {
-        let size = |kind: usize| {
-            let found = candidates(study.fit(), &study.scope.grids, &stage, kind, &assumed.kinds[kind].part, &[]);
-            found.first().map_or(assumed.kinds[kind].part.size, |best| best.size)
-        };
-        let kit = Arc::new(assumed.to_find(&(0..assumed.kinds.len()).map(size).collect::<Vec<_>>()));
-        let outlook = Outlook::of(&study.scope.window, &stage.camera, study.free);
-        let mut guessed = refined(&Study::begin(&study.scope, &kit, &outlook, stage.through));
-        guessed.search();
-        let before = best.best().score;
-        best = better(best, refined(&guessed));
-        if best.best().score > before || stage.through == found.through {
-            best = (0..assumed.kinds.len()).fold(best, |best, kind| with_other_size(best, assumed, kind));
-        }
-        if !best.is_shaky() {
-            break;
-        }
-    }
-    best
-}
-
-/// Tries other sizes for a part that is not found, floats or fits badly. Its end may be hidden behind another.
-fn with_other_size(study: Study, assumed: &Kit, kind: usize) -> Study {
-    let (fit, scene) = (study.fit(), study.best());
-    let (layout, own) = (scene.layout(fit), scene.pieces.iter().position(|piece| piece.kind == kind));
-    if own.is_some_and(|own| Sight::of(fit, &layout, own).outline > FITS && !scene.floats(fit)) {
-        return study;
-    }
-    let others: Vec<_> =
-        (0..scene.pieces.len()).filter(|&index| Some(index) != own).map(|index| &layout.sprites[index]).collect();
-    let (stage, like) = (Stage::upright(scene.camera, study.middle()), &assumed.kinds[kind].part);
-    let tried = |candidate: &Candidate| {
-        let mut sizes = study.kit.sizes();
-        sizes[kind] = candidate.size;
-        let kit = study.kit.resized(&sizes);
-        let fit = Fit { kit: &kit, ..fit };
-        let pieces = others.iter().map(|sprite| sprite.piece).chain([candidate.sprite.piece]);
-        let anchors: Vec<_> = pieces.map(|piece| Anchor::at(fit, &scene.camera, piece)).collect();
-        let table = if fit.free_camera.is_some() { candidate.sprite.piece.bottom(&kit).min(0.0) } else { 0.0 };
-        let tables = [0.0].into_iter().chain(Some(table).filter(|table| *table < -kit.thickness / 2.0));
-        let stood = tables.flat_map(|table| stand(fit, &scene.camera, &anchors.iter().collect::<Vec<_>>(), table, 1));
-        stood.map(|scene| refine_sizes(&[(fit, &scene)], Footing::Standing)).collect::<Vec<_>>()
+/// All pictures with one set of sizes, which go by the `leader`'s where it shows them.
+fn together(own: &[Study], leader: usize, assumed: &Kit) -> Vec<Study> {
+    let (factors, sizes) = agreed(own, leader, assumed);
+    let kit = Arc::new(assumed.to_find(&sizes));
+    let resized = |(index, (study, factor)): (usize, (&Study, &f64))| {
+        let study = study.resized(&kit, &enlarged(study.best(), *factor));
+        if index == leader { study } else { searched_anew(&study, assumed) }
     };
-    let found = candidates(fit, &study.scope.grids, &stage, kind, like, &others);
-    let sizings = found.par_iter().take(TRIED).flat_map_iter(tried).filter(|one| is_plausible(like, &one.sizes[kind]));
-    match sizings.max_by(|a, b| a.scenes[0].score.total_cmp(&b.scenes[0].score)) {
-        Some(best) if best.scenes[0].score > scene.score + WORTHWHILE => {
-            study.resized(&Arc::new(assumed.to_find(&best.sizes)), &best.scenes[0])
-        }
-        _ => study,
-    }
+    let apart: Vec<_> = own.par_iter().zip(&factors).enumerate().map(resized).collect();
+    // A picture that is misread would drag the sizes along.
+    let teachers: Vec<_> = (0..apart.len()).filter(|&index| index == leader || !apart[index].is_shaky()).collect();
+    let pictures: Vec<_> = teachers.iter().map(|&index| (apart[index].fit(), apart[index].best())).collect();
+    let sizing = refine_sizes(&pictures, Footing::Standing);
+    let kit = Arc::new(assumed.to_find(&sizing.sizes));
+    let searched = |(index, study): (usize, &Study)| {
+        let Some(teacher) = teachers.iter().position(|teacher| *teacher == index) else {
+            return study.resized(&kit, study.best()).afresh();
+        };
+        let mut study = study.resized(&kit, &sizing.scenes[teacher]);
+        study.search();
+        study
+    };
+    apart.par_iter().enumerate().map(searched).collect()
+}
+
+/// The camera that was found with other sizes may be wrong too.
+fn searched_anew(study: &Study, assumed: &Kit) -> Study {
+    let afresh = study.afresh();
+    let Some(free) = study.free.filter(|_| !is_settled(&afresh)) else { return afresh };
+    let searched = |mut start: Study| {
+        start.search();
+        start
+    };
+    let others = starts(&study.kit, &study.scope, free).into_iter().take(1).map(searched);
+    others.fold(afresh, |best, other| better(best, other, assumed))
 }
 
 /// For each kind, from 0 to 1: how well a study shows its size.
@@ -165,11 +121,12 @@ fn confidences(study: &Study) -> Vec<f32> {
     (0..study.kit.kinds.len()).map(of_kind).collect()
 }
 
-/// The factor that brings each study to one scale, and each kind's size at that scale from the study that shows it best.
-fn agreed(studies: &[Study], assumed: &Kit) -> (Vec<f64>, Vec<Vector3<f64>>) {
+/// The factor that brings each study to one scale, and each kind's size at that scale: the leader's, or else from the
+/// study that shows it best.
+fn agreed(studies: &[Study], leader: usize, assumed: &Kit) -> (Vec<f64>, Vec<Vector3<f64>>) {
     let seen: Vec<_> = studies.iter().map(|study| (study.kit.sizes(), confidences(study))).collect();
     let gauge = studies.iter().position(|study| study.free.is_none());
-    let (own_sizes, own) = &seen[gauge.unwrap_or(0)];
+    let (own_sizes, own) = &seen[gauge.unwrap_or(leader)];
     let scale = gauge.map_or_else(|| assumed_scale(assumed, own_sizes, |kind| own[kind] > MIN_CONFIDENCE), |_| 1.0);
     let factor = |(study, (sizes, confidences)): (&Study, &(Vec<Vector3<f64>>, Vec<f32>))| {
         let shared = (0..sizes.len()).filter(|&kind| own[kind].min(confidences[kind]) > MIN_CONFIDENCE);
@@ -181,7 +138,8 @@ fn agreed(studies: &[Study], assumed: &Kit) -> (Vec<f64>, Vec<Vector3<f64>>) {
     let factors: Vec<_> = studies.iter().zip(&seen).map(factor).collect();
     let size = |kind: usize| {
         let views = seen.iter().zip(&factors).filter(|((_, confidences), _)| confidences[kind] > 0.0);
-        let best = views.max_by(|a, b| a.0.1[kind].total_cmp(&b.0.1[kind]));
+        let leading = (seen[leader].1[kind] > MIN_CONFIDENCE).then(|| (&seen[leader], &factors[leader]));
+        let best = leading.or_else(|| views.max_by(|a, b| a.0.1[kind].total_cmp(&b.0.1[kind])));
         best.map_or(assumed.kinds[kind].part.size, |((sizes, _), factor)| scaled(assumed, sizes, *factor)[kind])
     };
     let sizes = (0..assumed.kinds.len()).map(size).collect();

@@ -3,6 +3,8 @@
 mod candidates;
 mod learn;
 mod measure;
+mod own;
+mod restack;
 
 pub use learn::{Learnt, learn_sizes};
 pub use measure::{Measured, measure_parts};

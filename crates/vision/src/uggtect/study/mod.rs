@@ -21,7 +21,8 @@ use nalgebra::{Point2, Point3};
 pub use finding::chosen;
 
 use super::fit::{
-    Anchor, Fit, FreeCamera, Piece, Pool, Readings, Scene, first_scene, further_proposals, improve, middle, nudged,
+    Anchor, Fit, FreeCamera, Piece, Pool, Readings, Scene, TOPPLING, first_scene, further_proposals, improve, middle,
+    nudged,
 };
 use super::intruders::{explained_share, unexplained_area};
 use super::kit::Kit;
@@ -53,6 +54,8 @@ const PART_OF_A_PART: f64 = 0.3;
 const BEYOND_THE_GROUP: f64 = 1.5;
 /// Share of a shaky best scene's score from which another start is searched from too.
 const RUNNER_UP: f32 = 0.55;
+/// The cost of a part's rest from which it is likelier misread than built so.
+const UNSTEADY: f32 = 0.8 * TOPPLING;
 
 pub struct Study {
     pub kit: Arc<Kit>,
@@ -175,6 +178,12 @@ impl Study {
     pub fn has_a_stack(&self) -> bool {
         let layout = self.best().layout(self.fit());
         (0..layout.sprites.len()).any(|index| layout.is_stacked(self.fit(), index))
+    }
+
+    /// Whether no part of the best scene's monument floats, topples or balances.
+    pub fn is_steady(&self) -> bool {
+        let (fit, layout) = (self.fit(), self.best().layout(self.fit()));
+        layout.members(fit).into_iter().all(|index| layout.standing_cost(fit, index) < UNSTEADY)
     }
 
     /// How well each part of the best scene's monument was seen.
