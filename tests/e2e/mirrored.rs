@@ -44,3 +44,16 @@ fn play_keeps_the_given_calibration_and_remembers_the_switch() {
         assert!(state["camera"]["mirrored"] == true && state["camera"]["calibrated"] == true, "{state}");
     }
 }
+
+#[test]
+fn the_sheet_in_view_tells_a_mirroring_camera_from_a_mirrored_monument() {
+    let (scratch, card) = (Scratch::new(), fixture("uggtect/mirrored.card.toml"));
+    for (flip, status) in [("hflip", 0), ("null", 1)] {
+        let sheet =
+            format!("[1]crop=760:480:260:180,{flip}[sheet];[0]pad=2040:720[table];[table][sheet]overlay=1280:120");
+        let options = format!("-i {} -filter_complex {sheet}", fixture("calibration/sheet.jpg"));
+        let photo = scratch.convert(&fixture("uggtect/mirrored.jpg"), &options, &format!("{flip}.png"));
+        let run = tableref(["judge", "uggtect", &photo, "--card", &card]);
+        assert_eq!(run.status, status, "{run:?}");
+    }
+}

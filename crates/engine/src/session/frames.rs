@@ -1,9 +1,10 @@
-//! The one frame loop. Live play, a replay and judging a log again all run it: it never looks ahead and keeps no frames.
+//! The one frame loop. Live play, a replay and judging a log again all run it, and no game ever sees a later frame.
 
 use std::ops::ControlFlow;
+use std::sync::mpsc::channel;
 
 use anyhow::Result;
-use tableref_vision::source::FrameSource;
+use tableref_vision::source::{FrameSource, Video};
 use tableref_vision::{Camera, Image};
 use tracing::debug_span;
 
@@ -27,6 +28,39 @@ pub fn follow(
             }
         }
     }
+}
+
+/// As [`follow`], but another thread decodes the next frames meanwhile. If `step` breaks off, the video is left that
+/// many frames further on.
+pub fn follow_ahead(
+    video: &mut Video,
+    period: f64,
+    mut step: impl FnMut(f64, &Image) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    /// Bytes of frames that may wait: at 720p, enough to decode on through a verdict.
+    const MAX_WAITING: usize = 48 << 20;
+    let depth = (MAX_WAITING / (3 * video.size()[0] * video.size()[1])).clamp(2, 32);
+    let ((fill, filled), (free, freed)) = (channel(), channel::<Image>());
+    std::thread::scope(|scope| {
+        let decoding = scope.spawn(move || {
+            let mut buffers = std::iter::repeat_with(Image::default).take(depth).chain(freed);
+            follow(video, period, |time, picture| {
+                let Some(mut buffer) = buffers.next() else { return Ok(ControlFlow::Break(())) };
+                buffer.copy_from(picture);
+                fill.send((time, buffer)).ok();
+                Ok(ControlFlow::Continue(()))
+            })
+        });
+        // Dropped on leaving, which is what ends the decoding.
+        let free = free;
+        for (time, buffer) in filled {
+            if step(time, &buffer)?.is_break() {
+                return Ok(());
+            }
+            free.send(buffer).ok();
+        }
+        decoding.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }
 
 /// Whoever owns a game: this thread, or another.

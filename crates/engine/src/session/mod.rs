@@ -12,7 +12,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 pub use clock::Stretch;
 pub use footage::Footage;
-pub use frames::{Owner, Referee, follow, look};
+pub use frames::{Owner, Referee, follow, follow_ahead, look};
 pub use journal::{EarlyEnd, Journal, Sight};
 pub use pairing::{Frame, Observer, Pairing, SecondFrame, Seen, Wanted};
 use tableref_referee::{Change, Effect, Entry, Input, Now, Pace};

@@ -104,12 +104,14 @@ impl Part {
 
     /// How far the posed part extends along a unit direction, measured from the table's origin.
     /// Its top is `reach(pose, z)` and its bottom `-reach(pose, -z)`.
+    #[inline]
     pub fn reach(&self, pose: &Pose, direction: &Vector3<f64>) -> f64 {
         let own = pose.rotation.inverse_transform_vector(direction);
         pose.translation.vector.dot(direction) + self.reach_both_ways(&own)[0]
     }
 
     /// How far it extends from its centre along a unit direction of its own frame, and against it.
+    #[inline]
     fn reach_both_ways(&self, own: &Vector3<f64>) -> [f64; 2] {
         let own = own.component_mul(&self.size) / 2.0;
         match self.shape {

@@ -6,6 +6,7 @@ mod tensor;
 use half::f16;
 use nalgebra::Vector3;
 pub use product::{LANES, Strided, add_product};
+use rayon::prelude::*;
 pub use tensor::{Tensor, quarter};
 
 use crate::Image;
@@ -62,13 +63,16 @@ impl Convolution {
     pub fn apply(&self, input: &Tensor) -> Tensor {
         /// Places that are finished at a time, so that they stay in the nearest cache.
         const RUN: usize = 96;
+        /// Products that are worth handing to another core.
+        const MIN_SHARE: usize = 2_000_000;
         let mut output = Tensor::new(input.size, self.biases.len());
         let (span, channels) = (input.span(), output.channels);
-        for first in span.clone().step_by(RUN) {
-            let run = output.at(first..span.end.min(first + RUN));
-            let sums = &mut output.values[run.clone()];
+        let places = output.at(span.clone());
+        let runs = output.values[places].par_chunks_mut(RUN * channels).enumerate();
+        runs.with_min_len(MIN_SHARE.div_ceil(RUN * self.weights.len())).for_each(|(index, sums)| {
+            let first = span.start + index * RUN;
             if self.is_residual {
-                sums.copy_from_slice(&input.values[run]);
+                sums.copy_from_slice(&input.values[first * channels..][..sums.len()]);
             }
             let row = |values| Strided { values, row_step: input.channels, column_step: 1 };
             add_product(sums, &self.rows(input, first).map(row).collect::<Vec<_>>(), &self.weights, channels);
@@ -78,7 +82,7 @@ impl Convolution {
                     *sum = if *sum + bias > floor { *sum + bias } else { floor };
                 }
             }
-        }
+        });
         output.clear_border();
         output
     }
@@ -175,7 +179,8 @@ impl Network {
     pub fn run_on(&self, input: Tensor) -> Tensor {
         let is_skipped =
             |tensor: usize| self.layers.iter().any(|layer| matches!(layer, Layer::Double { skip } if *skip == tensor));
-        self.tensors(input, is_skipped).pop().expect("the network has layers")
+        // From within the pool, no layer has to wake it.
+        rayon::scope(|_| self.tensors(input, is_skipped)).pop().expect("the network has layers")
     }
 
     /// The same after every tensor on the way there. Those that are not `kept` are left empty, which saves memory.
@@ -214,10 +219,10 @@ pub fn input(image: &Image, empty: Option<&Image>) -> Tensor {
         (empty, Vector3::from_fn(|channel, _| quantile(changes.clone().map(|change| change[channel]), 0.5)))
     });
     let mut tensor = Tensor::new(image.size().map(|side| side.next_multiple_of(STRIDE) / 2), INPUTS);
-    for (x, y) in tensor.pixels() {
+    tensor.fill_with(|x, y, pixel| {
         let four = [0, 1, 2, 3]
             .map(|quarter| (2 * y + quarter / 2).min(height - 1) * width + (2 * x + quarter % 2).min(width - 1));
-        let (colours, change) = tensor.pixel_mut(x, y).split_at_mut(4 * 3);
+        let (colours, change) = pixel.split_at_mut(4 * 3);
         colours.copy_from_slice(four.map(|at| <[f32; 3]>::from(colour(image, at))).as_flattened());
         if let Some((empty, light)) = relit {
             let sum: Vector3<f32> = four.iter().map(|at| colour(image, *at) - colour(empty, *at) - light).sum();
@@ -225,6 +230,6 @@ pub fn input(image: &Image, empty: Option<&Image>) -> Tensor {
             // Never zero, which says that there is no earlier picture.
             change.copy_from_slice((sum / 2.0).push(0.4 + sameness).as_slice());
         }
-    }
+    });
     tensor
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 /// Pixel after pixel, each with all its channels. A border of zeros goes around, of which one column serves as
 /// both the end of a row and the start of the next.
 #[derive(Clone, Debug)]
@@ -62,6 +64,19 @@ impl Tensor {
     pub fn row_mut(&mut self, y: usize) -> &mut [f32] {
         let row = self.place(0, y).start..self.place(self.size[0], y).start;
         &mut self.values[row]
+    }
+
+    /// Each row's y and channels, for all cores to fill.
+    pub fn par_rows_mut(&mut self) -> impl IndexedParallelIterator<Item = (usize, &mut [f32])> {
+        let (places, pitch, width) = (self.at(self.span()), self.pitch() * self.channels, self.size[0] * self.channels);
+        self.values[places].par_chunks_mut(pitch).map(move |row| &mut row[..width]).enumerate()
+    }
+
+    /// Has all cores `fill` in the channels of each x and y.
+    pub fn fill_with(&mut self, fill: impl Fn(usize, usize, &mut [f32]) + Sync) {
+        let channels = self.channels;
+        self.par_rows_mut()
+            .for_each(|(y, row)| row.chunks_exact_mut(channels).enumerate().for_each(|(x, pixel)| fill(x, y, pixel)));
     }
 
     /// Every pixel's x and y.

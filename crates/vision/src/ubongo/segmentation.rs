@@ -7,6 +7,7 @@ use ndarray::Array2;
 use opencv::core::{Mat, Size};
 use opencv::imgproc;
 use opencv::prelude::*;
+use rayon::prelude::*;
 use tableref_referee::ubongo::Cell;
 
 use super::cells::middle;
@@ -81,7 +82,7 @@ impl Segments {
     fn from_odds(odds: &Tensor, image: Image) -> Self {
         let [width, height] = image.size();
         let mut maps: [Map; Class::COUNT] = std::array::from_fn(|_| Map::zeros((height, width)));
-        for (class, map) in maps.iter_mut().enumerate() {
+        maps.par_iter_mut().enumerate().for_each(|(class, map)| {
             let values = map.as_slice_mut().expect("maps are contiguous");
             for (y, row) in values.chunks_exact_mut(width.max(1)).enumerate() {
                 for (pair, four) in row.chunks_mut(2).zip(odds.row(y / 2).as_chunks::<{ 4 * OUTPUTS }>().0) {
@@ -89,7 +90,7 @@ impl Segments {
                 }
             }
             values.iter_mut().for_each(|value| *value = logistic(value.clamp(-CERTAIN, CERTAIN)));
-        }
+        });
         Self { maps, image }
     }
 

@@ -1,6 +1,6 @@
 //! Holds one view against a card: how the best right reading fares against the readings that have a flaw.
 
-use nalgebra::Vector3;
+use nalgebra::{Point2, Vector3};
 use rayon::prelude::*;
 use tableref_referee::uggtect::{
     Accusation, Card, Check, Comparison, Flaw, FlawKind, Misplaced, Part, PartShape, Placement, RIVALS, SeenSide,
@@ -25,6 +25,8 @@ const NEAR_SCENES: (usize, f32) = (24, 2.0 * PART_COST);
 const PINNED: (f32, f32) = (0.6, 150.0);
 /// The clarity, and the share of its outline on edges, from which a piece is beyond doubt.
 const BEYOND_DOUBT: (f32, f32) = (0.97, 0.84);
+/// Pixels within which two readings have a part in one place.
+const SAME_PLACE: f64 = 1.5;
 /// A wrong reading with a smaller lead than this is not the one shown.
 const NEGLIGIBLE_LEAD: f32 = 6.0;
 /// Share of its clarity that a flaw keeps in a scene that would not stand.
@@ -82,8 +84,16 @@ impl Question<'_> {
         let right = rights.first().copied();
         // A part that is beyond doubt in its place is not elsewhere, whatever else looks like it.
         let in_place = right.map(|right| self.beyond_doubt(fit, right)).unwrap_or_default();
-        let is_open = |one: &Misplaced| one.wanted.is_none() || !in_place.contains(&one.part);
         wrongs.retain(|wrong| {
+            // A reading may also blame it where it is, by laying the card on the other parts.
+            let is_elsewhere = |one: &Misplaced, pixel: &Point2<f64>| {
+                let found = one.found.map(|pose| wrong.scene.camera.project(&pose.translation.vector.into()));
+                found.is_none_or(|found| (found - pixel).norm() > SAME_PLACE)
+            };
+            let is_open = |one: &Misplaced| {
+                one.wanted.is_none()
+                    || !in_place.iter().any(|(part, pixel)| *part == one.part && is_elsewhere(one, pixel))
+            };
             wrong.comparison.flaws.iter().any(|flaw| flaw.parts.is_empty() || flaw.parts.iter().any(is_open))
         });
         let lead = |reading: &Reading| reading.credit - right.map_or(0.0, |right| right.credit);
@@ -159,16 +169,16 @@ impl Question<'_> {
         scenes
     }
 
-    /// The card's parts that a right reading has plainly and with their whole outline.
-    fn beyond_doubt(&self, fit: Fit, right: &Reading) -> Vec<usize> {
+    /// The card's parts that a right reading has plainly and with their whole outline, each with its pixel.
+    fn beyond_doubt(&self, fit: Fit, right: &Reading) -> Vec<(usize, Point2<f64>)> {
         let sights = Sight::of_all(fit, right.scene);
-        let is_sure = |placement: &&Placement| {
-            let sight = right.piece_for(fit, placement).map(|index| sights[index]);
-            sight.is_some_and(|sight| {
-                sight.clarity() > BEYOND_DOUBT.0 && sight.outline > BEYOND_DOUBT.1 && sight.visible > Sight::HIDDEN
-            })
+        let sure = |placement: &Placement| {
+            let index = right.piece_for(fit, placement)?;
+            let (sight, pixel) = (sights[index], right.scene.camera.project(&right.scene.pieces[index].centre()));
+            let is_plain = sight.clarity() > BEYOND_DOUBT.0 && sight.outline > BEYOND_DOUBT.1;
+            (is_plain && sight.visible > Sight::HIDDEN).then_some((placement.part, pixel))
         };
-        self.card.placements.iter().filter(is_sure).map(|placement| placement.part).collect()
+        self.card.placements.iter().filter_map(sure).collect()
     }
 
     fn checks(&self, fit: Fit, right: &Reading, wrongs: &[&Reading]) -> Vec<Check> {

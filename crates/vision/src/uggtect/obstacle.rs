@@ -4,6 +4,7 @@ use tableref_referee::uggtect::{Card, Comparison, Doubt, FlawKind, Placement};
 
 use super::fit::{Footing, Piece, refine_sizes};
 use super::intruders::is_reached_over;
+use super::sight::Sight;
 use super::study::Study;
 
 /// A part's size is off if it differs by this share of the kit's thickness.
@@ -34,7 +35,8 @@ pub fn obstacle(study: &Study, card: &Card, comparison: &Comparison, is_right: b
     // Something that is not known for a hand, such as a sleeve, hides some parts and cuts others short.
     let misplaced =
         comparison.flaws.iter().filter(|flaw| matches!(flaw.kind, FlawKind::Moved | FlawKind::Turned)).count();
-    if missing.min(misplaced) >= PARTLY_COVERED && study.monument_sights().len() < card.placements.len() {
+    let is_covered = missing.min(misplaced) >= PARTLY_COVERED && study.monument_sights().len() < card.placements.len();
+    if is_covered || blames_an_open_slab(study, comparison) {
         return Some(Doubt::PoorFit);
     }
     let is_raised = |placed: &Placement| {
@@ -43,6 +45,22 @@ pub fn obstacle(study: &Study, card: &Card, comparison: &Comparison, is_right: b
     };
     let is_unbuilt = missing > 1 && card.placements.iter().any(is_raised) && !study.has_a_stack();
     (is_unbuilt || 2 * missing > card.placements.len()).then_some(Doubt::Nothing).or_else(|| wrong_size(study))
+}
+
+/// Whether the slab is at fault, and what was taken for it may be something larger that covers the monument.
+fn blames_an_open_slab(study: &Study, comparison: &Comparison) -> bool {
+    let (scene, layout) = (study.best(), study.best().layout(study.fit()));
+    let blamed: Vec<_> = comparison
+        .flaws
+        .iter()
+        .filter(|flaw| flaw.kind != FlawKind::SlabSide)
+        .flat_map(|flaw| &flaw.parts)
+        .filter(|one| one.found.is_some())
+        .collect();
+    scene.pieces.iter().enumerate().any(|(index, piece)| {
+        let kind = &study.kit.kinds[piece.kind];
+        kind.is_slab() && blamed.iter().any(|one| kind.members.contains(&one.part)) && Sight::is_open(&layout, index)
+    })
 }
 
 /// The part whose size is furthest off, if the monument fits far better with its parts resized.

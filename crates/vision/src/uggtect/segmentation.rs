@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use nalgebra::Vector3;
 use ndarray::Array2;
+use rayon::prelude::*;
 
 use crate::network::{INPUTS, Network, STRIDE, Tensor, logistic, quarter};
 use crate::numbers::quantile;
@@ -61,24 +62,23 @@ impl Segmentation {
     pub fn of(image: Image) -> Self {
         let _stage = tracing::debug_span!("segment").entered();
         let mut outputs = NETWORK.run_on(network_input(&image));
-        outputs.values.iter_mut().for_each(|value| *value = logistic(*value));
+        outputs.par_rows_mut().for_each(|(_, row)| row.iter_mut().for_each(|value| *value = logistic(*value)));
         let shape = (image.height(), image.width());
         let at = |(y, x): (usize, usize)| &outputs.pixel(x / 2, y / 2)[quarter(x, y) * OUTPUTS..][..CHANNELS];
         let signed = |values: &[f32], first: usize| [0, 1].map(|axis| (2.0 * values[first + axis] - 1.0) / EDGE_RANGE);
         let (mut up, mut area) = (0.0, 1.0);
-        let classes = Array2::from_shape_fn(shape, |index| {
-            let shares = &at(index)[..Class::COUNT];
-            let sum: f32 = shares.iter().sum();
-            let part = (sum - shares[Class::Hand as usize]).powi(2);
-            (up, area) = (up - signed(at(index), UP_CHANNELS)[1] * part, area + part);
-            std::array::from_fn(|class| (255.0 * shares[class] / sum.max(1.0)) as u8)
-        });
-        Self {
-            ridges: Array2::from_shape_fn(shape, |index| signed(at(index), EDGE_CHANNELS)),
-            image,
-            classes,
-            uprightness: up / area,
-        }
+        let classes = || {
+            Array2::from_shape_fn(shape, |index| {
+                let shares = &at(index)[..Class::COUNT];
+                let sum: f32 = shares.iter().sum();
+                let part = (sum - shares[Class::Hand as usize]).powi(2);
+                (up, area) = (up - signed(at(index), UP_CHANNELS)[1] * part, area + part);
+                std::array::from_fn(|class| (255.0 * shares[class] / sum.max(1.0)) as u8)
+            })
+        };
+        let (classes, ridges) =
+            rayon::join(classes, || Array2::from_shape_fn(shape, |index| signed(at(index), EDGE_CHANNELS)));
+        Self { ridges, image, classes, uprightness: up / area }
     }
 
     /// The network overlooks a faint white part at one scale that it sees at another, so this asks it twice.
@@ -165,14 +165,14 @@ pub fn network_input(image: &Image) -> Tensor {
     let samples: Vec<_> = (0..pixels.len()).step_by(LIGHT_STEP).map(colour).collect();
     let usual = Vector3::from_fn(|channel, _| quantile(samples.iter().map(|colour| colour[channel]), 0.5));
     let mut tensor = Tensor::new(image.size().map(|side| side.next_multiple_of(STRIDE) / 2), INPUTS);
-    for (x, y) in tensor.pixels() {
+    tensor.fill_with(|x, y, pixel| {
         let [a, b, c, d] =
             [0, 1, 2, 3].map(|at| colour((2 * y + at / 2).min(height - 1) * width + (2 * x + at % 2).min(width - 1)));
         let (mean, detail) = ((a + b + c + d) / 4.0, DETAIL_GAIN / 2.0);
         let parts = [mean, (a - b + c - d) * detail, (a + b - c - d) * detail, (a - b - c + d) * detail, mean - usual];
-        let (values, last) = tensor.pixel_mut(x, y).split_at_mut(INPUTS - 1);
+        let (values, last) = pixel.split_at_mut(INPUTS - 1);
         values.copy_from_slice(parts.map(<[f32; 3]>::from).as_flattened());
         last[0] = (mean - usual).norm().sqrt() * 2.0 - 1.0;
-    }
+    });
     tensor
 }

@@ -9,6 +9,8 @@ const CLEAR_EDGE: f32 = 0.6;
 const PLAIN_VIEW: [f32; 2] = [0.08, 0.3];
 const PLAIN_OUTLINE: [f32; 2] = [0.52, 0.8];
 const PLAIN_PAINT: [f32; 2] = [0.2, 0.5];
+/// A side is open if so many pixels of it show, and less than this share of them lies on edges.
+const OPEN_SIDE: (f32, f32) = (25.0, 0.35);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sight {
@@ -62,6 +64,19 @@ impl Sight {
             return Self { visible: 1.0, outline: 1.0, painted: 1.0, score, is_remembered: true };
         }
         Self { visible, outline: on_edges / length, painted: painted / length, score, is_remembered: false }
+    }
+
+    /// Whether a piece has a long side in view with no edge along it. A sleeve or a sheet of paper that passes for the
+    /// slab goes on beyond that side.
+    pub fn is_open(layout: &Layout, index: usize) -> bool {
+        let in_front = layout.in_front_of(index);
+        let outer: Vec<_> = layout.sprites[index].visible_samples(&in_front).filter(|sample| sample.outer).collect();
+        outer.chunk_by(|one, next| one.across.0 == next.across.0).any(|side| {
+            let length: f32 = side.iter().map(|sample| sample.length).sum();
+            let on_edges: f32 =
+                side.iter().map(|sample| sample.length * (sample.agreement / CLEAR_EDGE).min(1.0)).sum();
+            length > OPEN_SIDE.0 && on_edges < OPEN_SIDE.1 * length
+        })
     }
 
     /// From 0 to 1: how plainly the piece is there.

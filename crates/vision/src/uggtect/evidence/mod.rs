@@ -7,6 +7,7 @@ mod raster;
 
 use nalgebra::Point2;
 use ndarray::Array2;
+use rayon::prelude::*;
 
 pub use edges::{Across, Edges};
 pub use raster::{Raster, blobs};
@@ -32,8 +33,6 @@ const FAINT_POWER: f32 = 0.55;
 /// Pixels on the side of a cell, and the cells by which parts are grown to see which belong together.
 const CELL: usize = 4;
 const GROWTH: usize = 6;
-/// Out of 255: the chance of white at which a pixel speaks neither for a white part nor against it.
-const UNDECIDED: u8 = 95;
 /// A patch that leaves the window, and is this many times as long as the slab's diagonal, is no slab.
 const WALL: f64 = 1.5;
 /// Pixels from the expected middle at which a part's pixel counts half towards its group being the monument.
@@ -69,21 +68,6 @@ impl Evidence {
         Ok(Self::of(segmentation, kit, focus))
     }
 
-    /// With no opinion about the table around any trace of white, so that edges alone decide on a white part there.
-    pub fn open_to_white(self, kit: &Kit) -> Self {
-        let mut segmentation = self.segmentation;
-        let traces = segmentation
-            .classes
-            .map(|classes| classes[Class::White as usize] > UNDECIDED)
-            .pooled(CELL, |any, one| any | one);
-        let near = (0..GROWTH).fold(traces, |cells, _| cells.spread(|a, b| a | b));
-        for ((y, x), classes) in segmentation.classes.indexed_iter_mut() {
-            let room = UNDECIDED.saturating_sub(part_share(&kit.paints, classes));
-            classes[Class::White as usize] += if near.get([y / CELL, x / CELL]) == Some(&true) { room } else { 0 };
-        }
-        Self::of(segmentation, kit, None)
-    }
-
     fn of(segmentation: Segmentation, kit: &Kit, focus: Option<Point2<f64>>) -> Self {
         let all_parts = segmentation.classes.map(|classes| part_share(&kit.paints, classes));
         let group = focus.map(|focus| group_around(&all_parts, focus));
@@ -114,7 +98,8 @@ impl Evidence {
             let gain = |own: &u8, against: &f32| unit * ((1.0 + OTHER_PART) * f32::from(*own) - against);
             Layer::of(ndarray::Zip::from(&own).and(&against).map_collect(gain), own)
         };
-        let (layers, edges) = (own.into_iter().enumerate().map(layer).collect(), Edges::of(&segmentation, &parts));
+        let layers = || own.into_par_iter().enumerate().map(layer).collect();
+        let (layers, edges) = rayon::join(layers, || Edges::of(&segmentation, &parts));
         Self { layers, edges, segmentation, parts }
     }
 
@@ -185,6 +170,7 @@ impl Layer {
     }
 
     /// The gain of row `y` between two columns, which may be fractions or lie outside the picture.
+    #[inline]
     pub fn span_gain(&self, y: usize, [left, right]: [f32; 2]) -> f32 {
         let sums = self.sums.row_values(y);
         let up_to = |x: f32| {

@@ -39,6 +39,7 @@ impl Silhouette {
     }
 
     /// In a row that the part does not reach, left is beyond right.
+    #[inline]
     pub fn span(&self, row: i32) -> [f32; 2] {
         self.spans.get((row - self.first_row) as usize).copied().unwrap_or(EMPTY)
     }
@@ -48,6 +49,7 @@ impl Silhouette {
     }
 
     /// Whether a point is inside, or within about `margin` pixels across and one up or down.
+    #[inline]
     pub fn holds(&self, point: Vector2<f32>, margin: f32) -> bool {
         let row = (point.y + 4096.5) as i32 - 4096;
         point.x > self.bounds[0].x - margin

@@ -64,7 +64,7 @@ pub fn measure_parts(photos: &[Image], camera: Option<&Camera>, like: &[Part], s
     for (part, readings) in parts.iter_mut().zip(&readings).filter(|(_, readings)| !readings.is_empty()) {
         let median = |value: &dyn Fn(&Reading) -> f32| quantile(readings.iter().map(value), 0.5);
         part.size =
-            Vector3::from_fn(|axis, _| f64::from((median(&|reading| reading.size[axis] as f32) * 2.0).round()) / 2.0);
+            Vector3::from_fn(|axis, _| f64::from((median(&|reading| reading.size[axis] as f32) * 10.0).round()) / 10.0);
         part.paint = Some([0, 1, 2].map(|channel| median(&|reading| reading.paint[channel]) as u8));
         if part.shape == PartShape::Cylinder {
             part.size.y = part.size.x;
@@ -96,8 +96,8 @@ fn read(photo: &Image, camera: Option<Camera>, like: &[Part], stages: &Stages) -
     let evidence = Evidence::gather(window.cut_from(photo)?, &kit, None)?;
     stage_pictures::evidence(stages, &evidence);
     let framing = Framing::new(lens, all.bounds, pixels_per_mm, -Vector2::y());
-    let mut scope = Scope { framing, window, grids: Grids::of(&evidence), evidence };
-    let mut spread = match given.zip(through) {
+    let scope = Scope { framing, window, grids: Grids::of(&evidence), evidence };
+    let spread = match given.zip(through) {
         Some((outlook, _)) => lay_out(Fit::new(&kit, &scope.evidence, None), &scope.grids, outlook.through(&window)),
         None => {
             let fit = Fit::new(&kit, &scope.evidence, Some(free.scaled(window.scale)));
@@ -111,15 +111,6 @@ fn read(photo: &Image, camera: Option<Camera>, like: &[Part], stages: &Stages) -
             better(rough, again)
         }
     };
-    if spread.scene.pieces.len() < kit.kinds.len() {
-        let evidence = scope.evidence.open_to_white(&kit);
-        scope = Scope { grids: Grids::of(&evidence), evidence, ..scope };
-        let free = given.is_none().then(|| free.scaled(window.scale));
-        let again = lay_out(Fit::new(&kit, &scope.evidence, free), &scope.grids, spread.scene.camera);
-        if again.scene.pieces.len() > spread.scene.pieces.len() {
-            spread = again;
-        }
-    }
     let fit = Fit::new(&spread.kit, &scope.evidence, None);
     stage_pictures::scene(stages, fit, &spread.scene, "parts");
     let layout = spread.scene.layout(fit);
