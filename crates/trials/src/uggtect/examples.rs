@@ -20,14 +20,14 @@ use crate::training::{Course, Example, Flip};
 const SIDE: usize = 208;
 /// The shares of the scenes that are printed cards, and that are toy blocks.
 const PRINTS: f32 = 0.26;
-const BLOCKS: f32 = 0.14;
+const BLOCKS: f32 = 0.19;
 /// The share of tables on which all parts lie apart, as for measuring.
-const APART: f32 = 0.1;
+const APART: f32 = 0.14;
 
 /// How the network that marks parts is taught. Thin and faint things count more.
 pub const COURSE: Course<CHANNELS> = Course {
     input: |example| network_input(&example.image),
-    importance: [1.6, 1.6, 3.5, 1.8, 1.3, 1.2, 1.2, 0.8, 0.8, 12.0, 12.0, 0.8, 0.8],
+    importance: [1.4, 1.4, 4.0, 1.6, 1.3, 1.2, 1.2, 1.2, 0.8, 12.0, 12.0, 0.8, 0.8],
     turning: 0.2,
     flipped,
     pool: 1500,
@@ -77,7 +77,7 @@ pub fn examples(seed: u64, number: u64) -> Result<Vec<Example<CHANNELS>>> {
         let furnishing = Furnishing {
             has_cloth: dice.chance(0.33),
             has_crib_sheet: dice.chance(0.12),
-            has_mat: dice.chance(0.16),
+            has_mat: dice.chance(0.1),
             clutter: dice.pick(&[0, 2, 4, 8, 14]),
             clearing: 60.0,
         };
@@ -86,7 +86,7 @@ pub fn examples(seed: u64, number: u64) -> Result<Vec<Example<CHANNELS>>> {
         if dice.chance(if part_pixels < 15.0 { 0.25 } else { 0.08 }) {
             let away = dice.within(0.0..7.0);
             room::reach_in(dice, &mut rendering, view.centre, away, zoom);
-        } else if dice.chance(0.07) {
+        } else if dice.chance(0.05) {
             let away = dice.within(-3.0..3.0);
             room::hold_in(dice, &mut rendering, view.centre, away, zoom);
         }

@@ -63,6 +63,7 @@ pub fn render(
         true => Table::cloth(dice),
         false if dice.chance(0.2) => Table::plain(like_a_part(dice, set)),
         false if dice.chance(0.1) => Table::plain(Rgb::pale(dice).mix(BLACK, dice.within(0.0..0.25))),
+        false if dice.chance(0.06) => Table::plain(Rgb::ink(dice)),
         false => Table::bare(dice),
     };
     let centre = middle(&placements[..built]);
@@ -176,5 +177,6 @@ pub fn hold_in(dice: &mut Dice, rendering: &mut Rendering, towards: Point2<f32>,
     if dice.chance(0.4) {
         mottle(&mut brush, dice, &outline, 0.3);
     }
-    rendering.overlay(&drawing, &drawing, Some(Class::Hand));
+    // It is too plain to be told from a table, so it only hides.
+    rendering.overlay(&drawing, &drawing, None);
 }

@@ -20,6 +20,19 @@ const PAINTS: [(&str, Class, [[f32; 2]; 3]); 10] = [
     ("turquoise", Class::OtherBlock, [[174.0, 190.0], [0.5, 0.95], [0.55, 0.9]]),
 ];
 
+/// The shapes and sizes in a box of toy blocks. The first is the cube.
+const BLOCKS: [(PartShape, [f64; 3]); 9] = [
+    (PartShape::Column, [28.0, 28.0, 28.0]),
+    (PartShape::Column, [28.0, 28.0, 56.0]),
+    (PartShape::Column, [28.0, 28.0, 84.0]),
+    (PartShape::Column, [28.0, 14.0, 56.0]),
+    (PartShape::Column, [56.0, 14.0, 84.0]),
+    (PartShape::Cylinder, [28.0, 28.0, 28.0]),
+    (PartShape::Cylinder, [28.0, 28.0, 56.0]),
+    (PartShape::Cylinder, [56.0, 56.0, 14.0]),
+    (PartShape::Triangle, [56.0, 28.0, 28.0]),
+];
+
 /// What a part's surface is like.
 #[derive(Clone, Copy, Debug)]
 pub struct Finish {
@@ -73,12 +86,10 @@ impl Set {
 
     /// Toy blocks, of which many are alike.
     pub fn of_blocks(dice: &mut Dice) -> Self {
-        let (colours, are_cubes) = (dice.pick(&[5, 5, PAINTS.len()]), dice.chance(0.65));
+        let (colours, are_cubes) = (dice.pick(&[5, PAINTS.len()]), dice.chance(0.5));
         let part = |index: usize| {
-            let length = if are_cubes { 28.0 } else { dice.pick(&[28.0, 28.0, 56.0, 84.0]) };
-            let shapes = [PartShape::Column, PartShape::Column, PartShape::Cylinder];
-            let shape = if are_cubes { PartShape::Column } else { dice.pick(&shapes) };
-            Part::new(&format!("block-{index}"), shape, [28.0, 28.0, length], PAINTS[dice.among(0..colours)].0)
+            let (shape, size) = if are_cubes { BLOCKS[0] } else { dice.pick(&BLOCKS) };
+            Part::new(&format!("block-{index}"), shape, size, PAINTS[dice.among(0..colours)].0)
         };
         let parts = (0..8).map(part).collect();
         Self::painted(dice, parts, 21.0)

@@ -19,9 +19,14 @@ pub fn as_card(monument: &Monument) -> Card {
 /// Under a roof, both pictures show too little of a part for its place in one to be held against the other.
 fn is_under_a_roof(at_fault: &Misplaced, read: &Monument, parts: &[Part]) -> bool {
     let Some(height) = at_fault.wanted.or(at_fault.found).map(|pose| pose.translation.z) else { return false };
+    let drawn = read.parts.iter().find(|found| found.placement.part == at_fault.part);
     let is_roof = |Placement { part, pose }: Placement| {
-        let bottom = -parts[part].reach(&pose, &-Vector3::z());
-        parts[part].shape == PartShape::Slab && part != at_fault.part && bottom > height
+        let (roof, bottom) = (&parts[part], -parts[part].reach(&pose, &-Vector3::z()));
+        let is_beneath = drawn.is_none_or(|drawn| {
+            let centre = pose.inverse_transform_point(&drawn.placement.pose.translation.vector.into());
+            centre.coords.xy().abs() < roof.size.xy() / 2.0
+        });
+        roof.shape == PartShape::Slab && part != at_fault.part && bottom > height && is_beneath
     };
     read.parts.iter().any(|found| is_roof(found.placement))
 }

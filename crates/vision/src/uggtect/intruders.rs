@@ -101,7 +101,7 @@ pub fn unexplained_area(fit: Fit, scene: &Scene) -> f64 {
         fit.evidence.segmentation.ridges.map(|ridge| ridge[0].hypot(ridge[1])).pooled(CELL, f32::max).spread(f32::max);
     let is_outlined = |blob: &Vec<[usize; 2]>| {
         let rim: Vec<_> = blob.iter().filter(|cell| !is_thick(cell)).map(|cell| ridges[*cell]).collect();
-        quantile(rim, 0.25) > OUTLINED
+        quantile(rim, 0.5) > OUTLINED
     };
     let touching = blobs(&left).into_iter().filter(|blob| blob.iter().any(touches) && is_outlined(blob));
     let largest = touching.map(|blob| blob.iter().filter(|cell| is_thick(cell)).count()).max().unwrap_or_default();

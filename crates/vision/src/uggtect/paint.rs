@@ -20,6 +20,8 @@ const MEASURED_HUE_RANGE: f32 = 18.0;
 const UNKNOWN_WORD: f32 = 0.7;
 /// Degrees beyond its range over which a paint still claims what the network calls a block of another colour.
 const ODD_HUE_FADE: f32 = 35.0;
+/// Share of that fade by which it must be nearer than any other paint, to claim what the network named otherwise.
+const CLEARLY_NEARER: f32 = 0.2;
 /// The network takes pale yellow for white, and dark green for blue. So a block of the right hue keeps this share.
 const MISNAMED: f32 = 0.5;
 /// The factor by which glare or haze may have lowered a paint's saturation.
@@ -164,13 +166,20 @@ pub fn shares<'a>(
 ) -> impl Iterator<Item = u8> + 'a {
     let (tone, of) = (Tone::of(pixel), |class: Class| f32::from(classes[class as usize]));
     let is_odd = |paint: &&Paint| paint.class == Class::OtherBlock;
-    let odd = paints.iter().filter(is_odd).map(|paint| paint.range.suits(tone)).fold(0.0, f32::max);
+    // A word is vague, so an odd paint also claims a hue that is clearly nearer to it than to any other of the set.
+    let claim = move |paint: &Paint| {
+        let nearness = |paint: &Paint| paint.range.suits_within(tone, ODD_HUE_FADE);
+        let rival = paints.iter().filter(|other| *other != paint).map(nearness).fold(0.0, f32::max);
+        paint.range.suits(tone).max(nearness(paint) * ramp(nearness(paint) - rival, 0.0, CLEARLY_NEARER))
+    };
+    let odd = paints.iter().filter(is_odd).map(claim).fold(0.0, f32::max);
     paints.iter().map(move |paint| {
         let suits = paint.range.suits(tone);
         let share = match paint.class {
             Class::OtherBlock => {
-                let any = f32::from(block_share(classes)) + of(Class::LightSlab) + of(Class::DarkSlab);
-                (any * suits).max(of(Class::OtherBlock) * paint.range.suits_within(tone, ODD_HUE_FADE) * (1.0 - odd))
+                let slab = of(Class::LightSlab) + of(Class::DarkSlab);
+                (f32::from(block_share(classes)) * claim(paint) + slab * suits)
+                    .max(of(Class::OtherBlock) * paint.range.suits_within(tone, ODD_HUE_FADE) * (1.0 - odd))
             }
             Class::LightSlab => of(Class::LightSlab) + of(Class::DarkSlab),
             class => {

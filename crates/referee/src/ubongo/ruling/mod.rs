@@ -9,8 +9,8 @@ pub use flaws::{CoverFlaw, CoverFlawKind, FLAWED_OFFSET};
 use super::{Cell, Puzzle};
 use crate::Verdict;
 
-/// A reading counts unless the best is likelier by this much, in natural log odds: about 20 to 1.
-pub const PLAUSIBLE_MARGIN: f64 = 3.0;
+/// A reading counts unless the best is likelier by this much, in natural log odds: about 12 to 1.
+pub const PLAUSIBLE_MARGIN: f64 = 2.5;
 
 /// The visible part of one tile.
 #[derive(Clone, Debug, PartialEq)]

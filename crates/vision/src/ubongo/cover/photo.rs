@@ -8,7 +8,7 @@ use super::JudgedBoard;
 use super::print::{Pose, Print};
 use super::sight::{Look, snapshot};
 use crate::ubongo::cells::{middle, quarter_turns};
-use crate::ubongo::reading::{Scope, find_plain_boards, read_site, whole};
+use crate::ubongo::reading::{Overview, Scope, find_plain_boards, read_site, whole};
 use crate::ubongo::sites::{self, Grid, Site};
 use crate::ubongo::{Board, Trouble};
 use crate::{Homography, Image, Result, Stages};
@@ -92,6 +92,8 @@ impl Judge<'_> {
             let bare = snapshot(empty, &board.pixel_from_cell, &board.puzzle.area)?;
             let look = Look::at(self.photo, pose.pixel_from_cell, &board.puzzle.area, Some(&bare), self.stages)?;
             if pose.is_same_board() || (print.may_be_hidden(self.photo, &pose)? && !look.has_other_outline()) {
+                let again = self.read_again(board, pose.pixel_from_cell)?;
+                let board = again.as_ref().unwrap_or(board);
                 self.judged.push(JudgedBoard::of(&look, pose.pixel_from_cell, board, self.die, &board.looks)?);
             } else {
                 let doubt = if look.has_hand() { CoverDoubt::Hidden } else { CoverDoubt::OtherBoard };
@@ -99,6 +101,17 @@ impl Judge<'_> {
             }
         }
         Ok(lost)
+    }
+
+    /// Pictures that were only guessed on the empty board may be plainer in this photo.
+    fn read_again(&self, board: &Board, pixel_from_cell: Homography) -> Result<Option<Board>> {
+        if !board.is_guess(self.die) {
+            return Ok(None);
+        }
+        let overview = Overview::of(self.photo, pixel_from_cell, &board.puzzle.area, self.stages)?;
+        let Some(pictures) = overview.pictures(self.photo, self.stages)? else { return Ok(None) };
+        let again = overview.board(&pictures, &board.puzzle.area)?;
+        Ok((!again.is_guess(self.die) || again.misfit < board.misfit).then_some(again))
     }
 
     fn find_anywhere(&mut self, print: &Print, area: &Shape, mut best: Pose) -> Result<Pose> {

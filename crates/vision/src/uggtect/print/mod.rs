@@ -24,10 +24,12 @@ use crate::{Image, Lens, Result, Stages};
 const CARD_PIXELS: usize = 560;
 /// Parts' thicknesses from which a drawing is first taken to be seen: between a photo and parallel projection.
 const USUAL_DISTANCE: f64 = 45.0;
-/// The likeliest ways up that are tried.
-const MAX_TURNS: usize = 2;
-/// Share of its merit that a reading keeps for each way up that was likelier.
+/// The likeliest ways up that are tried: for the likeliest outline of a card, and for any other.
+const MAX_TURNS: [usize; 2] = [4, 2];
+/// Share of its merit that a reading keeps if another way up was likelier.
 const LESS_LIKELY: f32 = 0.75;
+/// Share of a drawing's outline that lies on edges when it is read the right way up.
+const TIGHT: f32 = 0.84;
 
 /// A card's drawing, and the scenes that explain it.
 pub struct Print {
@@ -49,16 +51,16 @@ impl Print {
         // A scan, or a photo that was cropped, is all card.
         let whole = [[0.0, 0.0], [right, 0.0], [right, bottom], [0.0, bottom]].map(Point2::from);
         let mut best: Option<(f32, Self)> = None;
-        for corners in find_card(photo)?.into_iter().chain([whole]) {
+        for (index, corners) in find_card(photo)?.into_iter().chain([whole]).enumerate() {
             let Some(card) = straighten(photo, corners, CARD_PIXELS)? else { continue };
-            for ((turn, _), rank) in Overview::of(&card)?.ways_up().into_iter().take(MAX_TURNS).zip(0..) {
+            for ((turn, _), rank) in Overview::of(&card)?.ways_up().into_iter().take(MAX_TURNS[index.min(1)]).zip(0..) {
                 let corners = [0, 1, 2, 3].map(|corner| corners[(corner + turn) % 4]);
                 let Some(picture) = straighten(photo, corners, CARD_PIXELS)? else { break };
                 stages.show("card", || Ok(picture.clone()));
                 let Some(study) = study(&picture, kit, stages)? else { break };
-                let merit = study.merit() * LESS_LIKELY.powi(rank);
+                let merit = study.merit() * LESS_LIKELY.powi(rank.min(1));
                 best = best.filter(|best| best.0 >= merit).or(Some((merit, Self { picture, study })));
-                if best.as_ref().is_some_and(|(_, best)| best.study.is_convincing() && best.study.is_steady()) {
+                if best.as_ref().is_some_and(|(_, best)| is_upright(&best.study)) {
                     break;
                 }
             }
@@ -68,6 +70,11 @@ impl Print {
         }
         Ok(best.map(|best| best.1))
     }
+}
+
+/// A drawing that is turned can still be fitted, but loosely, or with parts that would fall.
+fn is_upright(study: &Study) -> bool {
+    study.is_convincing() && study.is_steady() && study.mean_outline() > TIGHT
 }
 
 fn study(card: &Image, kit: &Arc<Kit>, stages: &Stages) -> Result<Option<Study>> {

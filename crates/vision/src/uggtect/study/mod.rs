@@ -16,7 +16,7 @@ mod finding;
 
 use std::sync::Arc;
 
-use nalgebra::{Point2, Point3};
+use nalgebra::{Point2, Point3, Vector3};
 
 pub use finding::chosen;
 
@@ -105,7 +105,17 @@ impl Study {
     pub fn widened_to(&self, photo: &Image, scene: &Scene) -> Result<Option<Self>> {
         let (framing, outlook) = (self.scope.framing, self.outlook(scene));
         let last = Point2::from(photo.size().map(|side| side as f64));
-        let centres = scene.pieces.iter().map(|piece| outlook.pixel(&piece.centre()).sup(&Point2::origin()).inf(&last));
+        // A part that was not found may have been put out of sight, and really stand as far away in any direction.
+        let (middle, forward) = (self.middle(), scene.camera.forward());
+        let around = |piece: &Piece| {
+            let is_found =
+                self.best().pieces.iter().any(|found| found.is_like(&self.kit, piece, self.kit.thickness, 1.0));
+            let aside = Vector3::new(forward.y, -forward.x, 0.0) * (piece.centre() - middle).xy().norm();
+            let beside = [middle + aside, middle - aside].into_iter().filter(move |_| !is_found);
+            beside.chain([piece.centre()])
+        };
+        let centres =
+            scene.pieces.iter().flat_map(around).map(|point| outlook.pixel(&point).sup(&Point2::origin()).inf(&last));
         let bounds = centres.fold(framing.bounds, |[low, high], pixel| [low.inf(&pixel), high.sup(&pixel)]);
         let beyond = (framing.bounds[0] - bounds[0]).sup(&(bounds[1] - framing.bounds[1])).max();
         if beyond < BEYOND_THE_GROUP * self.kit.thickness * framing.pixels_per_mm {
