@@ -11,6 +11,8 @@ use crate::Verdict;
 
 /// A reading counts unless the best is likelier by this much, in natural log odds: about 12 to 1.
 pub const PLAUSIBLE_MARGIN: f64 = 2.5;
+/// The same where the picture is clipped to white, so that a pale tile and bare paper look alike.
+const CLIPPED_MARGIN: f64 = 5.0;
 
 /// The visible part of one tile.
 #[derive(Clone, Debug, PartialEq)]
@@ -108,7 +110,8 @@ pub fn judge_cover(puzzle: &Puzzle, die: Option<u8>, sight: &CoverSight) -> Cove
         };
         Some(flaws::gaps(puzzle.area.cells().iter().copied().filter(is_bare).collect())).filter(|gaps| !gaps.is_empty())
     };
-    let plausible = || sight.readings.iter().filter(|reading| reading.margin < PLAUSIBLE_MARGIN);
+    let margin = if sight.hindrance == Some(CoverDoubt::TooBright) { CLIPPED_MARGIN } else { PLAUSIBLE_MARGIN };
+    let plausible = || sight.readings.iter().filter(|reading| reading.margin < margin);
     let found: Option<Vec<Vec<CoverFlaw>>> = plausible().map(flaws_of).collect();
     if let Some([best, rivals @ ..]) = found.as_deref()
         && rivals.iter().all(|flaws| flaws.is_empty() == best.is_empty())
@@ -118,7 +121,7 @@ pub fn judge_cover(puzzle: &Puzzle, die: Option<u8>, sight: &CoverSight) -> Cove
     }
     let mut offsets = plausible().flat_map(|reading| &reading.tiles).flat_map(|tile| tile.offset);
     CoverRuling::unsure(match sight.hindrance {
-        Some(hindrance) if !sight.hidden.is_empty() => hindrance,
+        Some(hindrance) if !sight.hidden.is_empty() || hindrance == CoverDoubt::TooBright => hindrance,
         hindrance if rows.is_empty() => hindrance.unwrap_or(CoverDoubt::PuzzleUnknown),
         _ if offsets.any(|offset| offset.abs() >= FLAWED_OFFSET) => CoverDoubt::Loose,
         hindrance => hindrance.unwrap_or(CoverDoubt::Unclear),

@@ -25,9 +25,10 @@ const STRIP_PAPER: f32 = 0.8;
 const MAX_MISFIT: f32 = 2.5;
 /// The share of a cell that makes it plainly paper, or print.
 const PLAINLY: f32 = 0.8;
-/// A level that may be clipped, and the share of the area's cells at it that counts as glare.
-const CLIPPED: u8 = 250;
-const GLARE_SHARE: f32 = 0.25;
+/// The levels that a colour's weakest and strongest channel reach where it is clipped to white, and the share of the
+/// area's cells that then counts as glare.
+const CLIPPED: [u8; 2] = [228, 251];
+const GLARE_SHARE: f32 = 0.2;
 
 /// The segments of an area and its surroundings.
 pub(super) struct Look<'a> {
@@ -102,7 +103,9 @@ impl<'a> Look<'a> {
 
     fn poor_view(&self) -> Option<CoverDoubt> {
         let colours = self.area.cells().iter().filter_map(|cell| self.patch.colour(middle(*cell)));
-        let clipped = colours.filter(|colour| colour.iter().all(|level| *level >= CLIPPED)).count();
+        let clipped = colours
+            .filter(|colour| colour.iter().min() >= Some(&CLIPPED[0]) && colour.iter().max() >= Some(&CLIPPED[1]))
+            .count();
         match self.view.trouble(self.area, &self.patch) {
             Some(Trouble::TooLow) => Some(CoverDoubt::TooLow),
             Some(Trouble::TooFar) => Some(CoverDoubt::TooFar),
