@@ -59,7 +59,6 @@ pub fn rule(panel: &mut Panel, mut print: Print, parts: &[Part]) -> Result<(Ruli
             converse = rebuilt.map(|rebuilt| on_print(&mut print, rebuilt).0);
         }
     }
-    //D print.study.dump("heard");
     let disagreement =
         converse.filter(|converse| converse.verdict != ruling.verdict && ruling.verdict != Verdict::Unsure);
     let doubt = disagreement.map(|converse| converse.doubt.map_or(Doubt::Print(None), |doubt| doubt.of_print()));

@@ -49,7 +49,6 @@ pub fn learn_sizes(studies: &mut [&mut Study], settled: usize, parts: &[Part]) -
         if index < settled { refined(study) } else { on_its_own(study, &assumed) }
     };
     let own: Vec<_> = studies.par_iter().enumerate().map(searched).collect();
-    //D studies.iter().for_each(|s|s.dump("start")); own.iter().for_each(|s|s.dump("own"));
     if !own.iter().zip(studies.iter()).any(|(own, study)| is_worth(own, study)) {
         return None;
     }
@@ -68,7 +67,6 @@ pub fn learn_sizes(studies: &mut [&mut Study], settled: usize, parts: &[Part]) -
     let kit = best[0].kit.clone();
     let parts = assumed.with_sizes(parts, &kit.sizes());
     studies.iter_mut().zip(best).for_each(|(study, learnt)| **study = learnt);
-    //D studies.iter().for_each(|s|s.dump("end"));
     let is_seen = |kind: usize| studies.iter().any(|study| confidences(study)[kind] > MIN_CONFIDENCE);
     let seen = (0..parts.len()).filter(|&part| kit.kind_of(part).is_some_and(is_seen)).collect();
     Some(Learnt { parts, seen })

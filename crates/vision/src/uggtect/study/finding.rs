@@ -74,7 +74,6 @@ impl Study {
         study: impl Fn(Vector2<f64>) -> Result<Option<Self>>,
     ) -> Result<Option<Self>> {
         let mut best = study(-Vector2::y())?;
-        //D if std::env::var("U").is_ok() {eprintln!("up {:.2} {:?}",overview.segmentation.uprightness,overview.ways_up()[0].0);}
         if best.as_ref().is_some_and(|study| !study.is_shaky()) && overview.segmentation.uprightness > UPRIGHT {
             return Ok(best);
         }
