@@ -53,5 +53,5 @@ fn a_claim_at_the_table_counts_what_was_built_in() {
         state["game"]["scores"][0] != 0 || state["game"]["play"]["teams"][0]["claim"]["unsure"] == 1
     });
     assert!(state["game"]["scores"][0].as_i64() > Some(0), "{state}");
-    assert!(state["game"]["calls"][0].to_string().contains("blue cylinder"), "{state}");
+    assert!(state["game"]["play"]["ruling"]["texts"].to_string().contains("blue cylinder"), "{state}");
 }

@@ -17,13 +17,20 @@ pub fn follow(
     period: f64,
     mut step: impl FnMut(f64, &Image) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
+    each_due(source, period, |time, source| step(time, debug_span!("convert").in_scope(|| source.picture())?))
+}
+
+fn each_due<S: FrameSource + ?Sized>(
+    source: &mut S,
+    period: f64,
+    mut step: impl FnMut(f64, &mut S) -> Result<ControlFlow<()>>,
+) -> Result<()> {
     let mut next_look = f64::MIN;
     loop {
         let Some(time) = debug_span!("next frame").in_scope(|| source.advance())? else { return Ok(()) };
         if time >= next_look {
             next_look = time + period;
-            let picture = debug_span!("convert").in_scope(|| source.picture())?;
-            if step(time, picture)?.is_break() {
+            if step(time, source)?.is_break() {
                 return Ok(());
             }
         }
@@ -44,9 +51,9 @@ pub fn follow_ahead(
     std::thread::scope(|scope| {
         let decoding = scope.spawn(move || {
             let mut buffers = std::iter::repeat_with(Image::default).take(depth).chain(freed);
-            follow(video, period, |time, picture| {
+            each_due(video, period, |time, video| {
                 let Some(mut buffer) = buffers.next() else { return Ok(ControlFlow::Break(())) };
-                buffer.copy_from(picture);
+                debug_span!("convert").in_scope(|| video.swap_picture(&mut buffer))?;
                 fill.send((time, buffer)).ok();
                 Ok(ControlFlow::Continue(()))
             })

@@ -31,8 +31,8 @@ pub struct Weights {
     pub right_side_odds: f32,
     /// The same for its wrong side.
     pub wrong_side_odds: f32,
-    /// A missing part whose place has more of an outline than this may only be too faint to be found.
-    pub max_missing_outline: f32,
+    /// A missing part whose place has more of a trace than this may only be too faint to be found.
+    pub max_missing_trace: f32,
 }
 
 impl Weights {
@@ -49,8 +49,8 @@ impl Weights {
         min_fit_to_accuse: 0.7,
         max_unexplained: 0.45,
         right_side_odds: 0.6,
-        wrong_side_odds: 2.5,
-        max_missing_outline: 0.5,
+        wrong_side_odds: 3.2,
+        max_missing_trace: 0.32,
     };
 
     /// A recording gives no other look, so there a right reading need only be the best.
@@ -140,9 +140,8 @@ fn proven<'a>(view: &'a Testimony, all: &[View], weights: &Weights) -> Option<&'
     let may_be_covered = (view.has_hand || view.unexplained > weights.max_unexplained)
         && own.flaws.iter().any(|flaw| flaw.kind == FlawKind::Missing);
     let is_faint = |flaw: &Flaw| {
-        let is_outlined =
-            |check: &Check| check.part == flaw.parts[0].part && check.outline > weights.max_missing_outline;
-        flaw.kind == FlawKind::Missing && flaw.parts[0].found.is_none() && view.checks.iter().any(is_outlined)
+        let is_traced = |check: &Check| check.part == flaw.parts[0].part && check.trace > weights.max_missing_trace;
+        flaw.kind == FlawKind::Missing && flaw.parts[0].found.is_none() && view.checks.iter().any(is_traced)
     };
     let may_be_covered = may_be_covered || own.flaws.iter().any(is_faint);
     (!may_be_covered && lead > weights.invalid_margin + weights.shaky_margin * (1.0 - own.clarity)).then_some(own)
@@ -206,7 +205,7 @@ mod tests {
             part,
             visible: 0.5,
             clarity: 0.0,
-            outline: 0.0,
+            trace: 0.0,
             margins: [margins[part]; RIVALS],
             look: LOOK,
         };
@@ -237,6 +236,14 @@ mod tests {
         let right = view([100.0; 2]);
         assert_eq!(weigh(&[&right, &accusing(FlawKind::Moved, 300.0)], &WEIGHTS), Ruling::unsure(1, Doubt::Conflict));
         assert_eq!(weigh(&[&right, &accusing(FlawKind::Extra, 300.0)], &WEIGHTS).verdict, Verdict::Invalid);
+    }
+
+    #[test]
+    fn a_part_that_leaves_a_trace_is_not_called_missing() {
+        let mut view = accusing(FlawKind::Missing, 300.0);
+        assert_eq!(weigh(&[&view], &WEIGHTS).verdict, Verdict::Invalid);
+        view.checks[1].trace = 1.1 * WEIGHTS.max_missing_trace;
+        assert_eq!(weigh(&[&view], &WEIGHTS).doubt, Some(Doubt::Unseen { part: 1, look: LOOK }));
     }
 
     #[test]

@@ -38,8 +38,8 @@ pub struct Check {
     pub visible: f32,
     /// From 0 to 1: how plainly it is seen there.
     pub clarity: f32,
-    /// From 0 to 1: the share of its visible outline that lies on edges, whatever its paint.
-    pub outline: f32,
+    /// From 0 to 1: how much in the picture speaks for it, even if it is too faint to be found.
+    pub trace: f32,
     /// By how much the right reading beats each rival.
     pub margins: [f32; RIVALS],
     /// The view that would show most of it.

@@ -92,7 +92,7 @@ fn each_weight(weights: &mut Weights) -> Vec<&mut f32> {
         &mut weights.max_unexplained,
         &mut weights.right_side_odds,
         &mut weights.wrong_side_odds,
-        &mut weights.max_missing_outline,
+        &mut weights.max_missing_trace,
         &mut weights.min_fit,
         &mut weights.min_fit_to_accuse,
     ]

@@ -4,6 +4,7 @@ mod product;
 mod tensor;
 
 use half::f16;
+use multiversion::multiversion;
 use nalgebra::Vector3;
 pub use product::{LANES, Strided, add_product};
 use rayon::prelude::*;
@@ -102,8 +103,16 @@ impl Default for Network {
     }
 }
 
+/// Turns log odds, held within `limit` either way, into probabilities.
+#[multiversion(targets("x86_64+avx2"))]
+pub fn to_probabilities(values: &mut [f32], limit: f32) {
+    for value in values {
+        *value = logistic(value.clamp(-limit, limit));
+    }
+}
+
 /// The probability that has these log odds, to within a millionth. Unlike `exp`, it vectorises.
-#[inline]
+#[inline(always)]
 pub fn logistic(odds: f32) -> f32 {
     // A short series gives the sixteenth root of the odds.
     let power = odds.clamp(-16.0, 16.0) / -16.0;

@@ -12,7 +12,7 @@ use tableref_referee::ubongo::Cell;
 
 use super::cells::middle;
 use super::window::Window;
-use crate::network::{Network, OUTPUTS, Tensor, logistic, quarter};
+use crate::network::{Network, OUTPUTS, Tensor, quarter, to_probabilities};
 use crate::{Homography, Image, Result};
 
 /// Pixels along a cell at which tiles are looked at: enough for a seam, and no more than a distant webcam gives.
@@ -89,7 +89,7 @@ impl Segments {
                     pair.iter_mut().enumerate().for_each(|(x, value)| *value = four[quarter(x, y) * OUTPUTS + class]);
                 }
             }
-            values.iter_mut().for_each(|value| *value = logistic(value.clamp(-CERTAIN, CERTAIN)));
+            to_probabilities(values, CERTAIN);
         });
         Self { maps, image }
     }

@@ -31,6 +31,14 @@ fn is_under_a_roof(at_fault: &Misplaced, read: &Monument, parts: &[Part]) -> boo
     read.parts.iter().any(|found| is_roof(found.placement))
 }
 
+/// Whether the drawing says of the monument's reading what the photos say of the drawing's. A slab's side is read
+/// apart from every place, so other flaws are no proof of it, nor it of them.
+fn bears_out(converse: &Ruling, ruling: &Ruling) -> bool {
+    let is_side = |flaw: &Flaw| flaw.kind == FlawKind::SlabSide;
+    let is_shared = |flaw: &Flaw| converse.flaws.iter().any(|other| is_side(other) == is_side(flaw));
+    converse.verdict == ruling.verdict && (ruling.flaws.is_empty() || ruling.flaws.iter().any(is_shared))
+}
+
 /// The ruling, and what was read from the card. A monument is invalid only if its photos rule out the card's
 /// reading, and the drawing rules out the monument's.
 pub fn rule(panel: &mut Panel, mut print: Print, parts: &[Part]) -> Result<(Ruling, Taught)> {
@@ -59,8 +67,7 @@ pub fn rule(panel: &mut Panel, mut print: Print, parts: &[Part]) -> Result<(Ruli
             converse = rebuilt.map(|rebuilt| on_print(&mut print, rebuilt).0);
         }
     }
-    let disagreement =
-        converse.filter(|converse| converse.verdict != ruling.verdict && ruling.verdict != Verdict::Unsure);
+    let disagreement = converse.filter(|converse| ruling.verdict != Verdict::Unsure && !bears_out(converse, &ruling));
     let doubt = disagreement.map(|converse| converse.doubt.map_or(Doubt::Print(None), |doubt| doubt.of_print()));
     // A drawing that would not stand as it was read, or has something left over, must not be held against anyone.
     let is_misread = print.study.best().floats(print.study.fit()) || print.study.leaves_something_out();

@@ -16,6 +16,7 @@ use super::obstacle::obstacle;
 use super::rivals::{flawed_scenes, levelled, pinned_scenes, right_scenes};
 use super::sight::Sight;
 use super::study::Study;
+use super::trace::trace;
 
 /// Score that the card's hints must gain for it to be laid on the new best scene again.
 const NEW_READING: f32 = 30.0;
@@ -201,7 +202,7 @@ impl Question<'_> {
                 part: placement.part,
                 visible: sight.visible,
                 clarity: sight.clarity(),
-                outline: sight.outline,
+                trace: if sight.clarity() < BEYOND_DOUBT.0 { trace(fit, &layout, index) } else { 1.0 },
                 margins: margins.map(|margin| margin.min(over_found)),
                 look: better_view(fit, scene, index),
             })

@@ -29,6 +29,7 @@ mod slab_side;
 mod stage_pictures;
 mod study;
 mod teach;
+mod trace;
 mod viewpoint;
 mod watch;
 mod window;

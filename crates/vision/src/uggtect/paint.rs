@@ -141,6 +141,11 @@ impl Paint {
         self.class == Class::OtherBlock && self.is_neutral()
     }
 
+    /// From 0 to 1: whether a pixel's colour alone would pass for this paint.
+    pub fn suits(&self, pixel: [u8; 3]) -> f32 {
+        self.range.suits(Tone::of(pixel).deepened(self.is_neutral()))
+    }
+
     pub fn is_neutral(&self) -> bool {
         self.range == Range::Neutral
     }

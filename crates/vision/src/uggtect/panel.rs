@@ -50,8 +50,9 @@ impl View<'_> {
         let wider = hearing.expected.as_ref().map(|scene| study.widened_to(picture, scene)).transpose()?.flatten();
         let Some(mut wider) = wider else { return Ok(hearing) };
         let again = question.hear(&mut wider);
-        // What the wider window adds may be the other team's, so it is believed only if it completes the monument.
-        if again.testimony.accusation.is_some() && hearing.testimony.accusation.is_some() {
+        // What the wider window adds may be the other team's, so it is believed only if it mends a flaw.
+        let flaws = |hearing: &Hearing| hearing.testimony.accusation.as_ref().map_or(0, |it| it.flaws.len());
+        if flaws(&again) >= flaws(&hearing) && flaws(&hearing) > 0 {
             return Ok(hearing);
         }
         *study = wider;

@@ -6,7 +6,7 @@ use nalgebra::Vector3;
 use ndarray::Array2;
 use rayon::prelude::*;
 
-use crate::network::{INPUTS, Network, STRIDE, Tensor, logistic, quarter};
+use crate::network::{INPUTS, Network, STRIDE, Tensor, quarter, to_probabilities};
 use crate::numbers::quantile;
 use crate::{Image, Result};
 
@@ -62,7 +62,7 @@ impl Segmentation {
     pub fn of(image: Image) -> Self {
         let _stage = tracing::debug_span!("segment").entered();
         let mut outputs = NETWORK.run_on(network_input(&image));
-        outputs.par_rows_mut().for_each(|(_, row)| row.iter_mut().for_each(|value| *value = logistic(*value)));
+        outputs.par_rows_mut().for_each(|(_, row)| to_probabilities(row, f32::MAX));
         let shape = (image.height(), image.width());
         let at = |(y, x): (usize, usize)| &outputs.pixel(x / 2, y / 2)[quarter(x, y) * OUTPUTS..][..CHANNELS];
         let signed = |values: &[f32], first: usize| [0, 1].map(|axis| (2.0 * values[first + axis] - 1.0) / EDGE_RANGE);
@@ -81,19 +81,20 @@ impl Segmentation {
         Self { ridges, image, classes, uprightness: up / area }
     }
 
-    /// The network overlooks a faint white part at one scale that it sees at another, so this asks it twice.
+    /// The network overlooks a faint white part or slab at one scale that it sees at another, so this asks it twice.
     pub fn at_two_scales(image: Image) -> Result<Self> {
-        /// The second scale, and how much of its white counts.
+        /// The second scale, and how much of those counts.
         const COARSE: (f32, f32) = (0.55, 0.85);
         let [width, height] = image.size().map(|side| ((side as f32 * COARSE.0) as usize).max(1));
         let small = image.resized(width, height)?;
         let (mut fine, coarse) = rayon::join(|| Self::of(image), || Self::of(small));
         let (rows, columns) = fine.classes.dim();
         for ((y, x), classes) in fine.classes.indexed_iter_mut() {
-            let white = coarse.classes[[(2 * y + 1) * height / (2 * rows), (2 * x + 1) * width / (2 * columns)]]
-                [Class::White as usize];
-            let taken = classes.iter().fold(0_u8, |sum, share| sum.saturating_add(*share));
-            classes[Class::White as usize] += ((COARSE.1 * f32::from(white)) as u8).saturating_sub(taken);
+            let seen = coarse.classes[[(2 * y + 1) * height / (2 * rows), (2 * x + 1) * width / (2 * columns)]];
+            for class in [Class::White, Class::LightSlab, Class::DarkSlab].map(|class| class as usize) {
+                let taken = classes.iter().fold(0_u8, |sum, share| sum.saturating_add(*share));
+                classes[class] += ((COARSE.1 * f32::from(seen[class])) as u8).saturating_sub(taken);
+            }
         }
         Ok(fine)
     }

@@ -19,15 +19,18 @@ const BRIGHTNESS: [(&str, f32, f32); 6] = [
 ];
 const OTHER_BRIGHTNESS: (f32, f32) = (0.75, 0.2);
 /// A slab this bright beside white is midway between light and dark card.
-const MIDDLE_GREY: f32 = 0.62;
-/// Logarithm of the factor by which a slab must differ from that to count, where another face looks the same way.
-const MIN_MARGIN: f32 = 0.04;
+const MIDDLE_GREY: f32 = 0.65;
+/// Logarithm of the factor by which a slab must differ from that for each unit of log odds, where another face looks
+/// the same way. This, the next and the network's weight are a logistic regression on views with known sides.
+const UNIT_MARGIN: f32 = 0.07;
 /// Added to that margin for each radian between the slab and the faces that it is compared with.
-const MARGIN_PER_RADIAN: f32 = 0.1;
+const MARGIN_PER_RADIAN: f32 = 0.106;
 /// Radians between two faces at which their light counts as about a third alike.
 const ALIKE_RADIANS: f32 = 0.45;
 /// Share of a face that may be in shadow.
 const LIT_QUANTILE: f32 = 0.85;
+/// The same at worst. A slab under its monument may be lit only in a streak, which counts half.
+const STREAK_QUANTILE: f32 = 0.98;
 /// Pixels of a face that are enough to know its brightness.
 const ENOUGH_PIXELS: f32 = 40.0;
 /// A channel at this level may be clipped, so the face may be brighter than it looks.
@@ -39,11 +42,9 @@ const SHADOW_DROP: f32 = 0.3;
 /// Grey levels added before a logarithm, so that noise in the dark stays small.
 const BLACK_LEVEL: f32 = 10.0;
 /// The most log odds that the comparison gives.
-const MAX_ODDS: f32 = 3.5;
-/// The margins from which the comparison has its full weight.
-const FULL_WEIGHT: f32 = 1.3;
+const MAX_ODDS: f32 = 11.0;
 /// How much the network's log odds count. It is too sure, and takes a middling dark side for light.
-const NETWORK_WEIGHT: f32 = 0.45;
+const NETWORK_WEIGHT: f32 = 0.47;
 /// Pixels of doubt that are added to both sides, so that a sliver decides nothing.
 const PRIOR_PIXELS: f32 = 25.0;
 
@@ -58,6 +59,7 @@ pub struct Side {
 struct Face {
     normal: Vector3<f64>,
     level: f32,
+    streak: f32,
     pixels: usize,
 }
 
@@ -98,10 +100,8 @@ fn compared_odds(fit: Fit, scene: &Scene, layout: &Layout, slab: usize) -> Optio
         (total > 0.0).then(|| sum / total)
     };
     let white = mean_above(mean_above(mean_above(0.0)?.x)?.x)?;
-    let margin = own.level - white.x - MIDDLE_GREY.ln();
-    let odds = margin / (MIN_MARGIN + MARGIN_PER_RADIAN * white.y);
-    // Within its margin it says next to nothing.
-    Some((odds * odds.abs().min(FULL_WEIGHT)).clamp(-MAX_ODDS, MAX_ODDS))
+    let margin = own.level.midpoint(own.streak) - white.x - MIDDLE_GREY.ln();
+    Some((margin / (UNIT_MARGIN + MARGIN_PER_RADIAN * white.y)).clamp(-MAX_ODDS, MAX_ODDS))
 }
 
 fn brightness(part: &Part) -> (f32, f32) {
@@ -132,6 +132,7 @@ fn faces(fit: Fit, camera: &Pinhole, layout: &Layout, index: usize) -> Vec<Face>
         .map(|(face, levels)| Face {
             normal: piece.pose.rotation * face.normal,
             pixels: levels.len(),
+            streak: quantile(levels.iter().copied(), STREAK_QUANTILE),
             level: quantile(levels, LIT_QUANTILE),
         })
         .collect()

@@ -127,6 +127,14 @@ impl Video {
         faults
     }
 
+    /// As [`FrameSource::picture`], but trades the frame for `image`, whose memory the next one gets.
+    pub fn swap_picture(&mut self, image: &mut Image) -> Result<()> {
+        self.picture()?;
+        std::mem::swap(&mut self.image, image);
+        self.is_converted = false;
+        Ok(())
+    }
+
     /// Makes `advance` go on from the first frame at or after `seconds`.
     pub fn seek(&mut self, seconds: f64) -> Result<()> {
         if !self.jump_to_key_frame(seconds) {

@@ -91,7 +91,7 @@ impl Appraiser<'_> {
             let unexplained = Cue::Unexplained.times(f32::from(!hidden.contains(cell)));
             pieces.push(self.piece(Kind::Unexplained, vec![*cell], Vector2::zeros(), unexplained));
             // Beside a hand, what looks like paper may be a pale finger.
-            if neighbours(*cell).iter().chain([cell]).all(|next| !hidden.contains(next)) {
+            if hidden.iter().all(|(x, y)| (x - cell.0).abs().max((y - cell.1).abs()) > 1) {
                 pieces.push(self.piece(Kind::Bare, vec![*cell], Vector2::zeros(), self.evidence.bare(*cell)));
             }
         }

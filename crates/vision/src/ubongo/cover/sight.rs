@@ -22,7 +22,10 @@ const HIDDEN_SHARE: f32 = 0.35;
 const STRIP: [i32; 2] = [5, 11];
 const STRIP_PAPER: f32 = 0.8;
 /// [`Explanation::misfit`] beyond which the best explanation is none: the lattice is wrong, or the thing is no board.
-const MAX_MISFIT: f32 = 2.5;
+const MAX_MISFIT: f32 = 2.25;
+/// The same for a board that was never seen empty, and the share of a margin that then counts. Its lattice and its
+/// outline were read from under the tiles, and no explanation pays for their being wrong.
+const NEVER_EMPTY: (f32, f32) = (1.7, 0.7);
 /// The share of a cell that makes it plainly paper, or print.
 const PLAINLY: f32 = 0.8;
 /// The levels that a colour's weakest and strongest channel reach where it is clipped to white, and the share of the
@@ -86,9 +89,11 @@ impl<'a> Look<'a> {
             (_, false) => Some(CoverDoubt::Hidden),
             _ => self.poor_view(),
         };
-        let fits = explanations.first().is_some_and(|best| best.misfit() <= MAX_MISFIT);
-        let readings =
-            explanations.iter().filter(|_| fits).map(|explanation| reading(explanation, &explanations[0])).collect();
+        let (max_misfit, trust) = if self.same.is_some() { (MAX_MISFIT, 1.0) } else { NEVER_EMPTY };
+        let fits = explanations.first().is_some_and(|best| best.misfit() <= max_misfit);
+        let of =
+            |explanation: &Explanation| reading(explanation, trust * (explanation.cost() - explanations[0].cost()));
+        let readings = explanations.iter().filter(|_| fits).map(of).collect();
         Ok((CoverSight { readings, hidden, hindrance }, explanations))
     }
 
@@ -148,13 +153,13 @@ impl<'a> Look<'a> {
     }
 }
 
-fn reading(explanation: &Explanation, best: &Explanation) -> CoverReading {
+fn reading(explanation: &Explanation, margin: f32) -> CoverReading {
     let is_tile = |piece: &&Piece| matches!(piece.kind, Kind::Pictured(_) | Kind::Buried(_) | Kind::Foreign);
     let tile = |piece: &Piece| SeenTile { cells: piece.cells.clone(), offset: piece.offset.into() };
     let unexplained = explanation.pieces.iter().filter(|piece| piece.kind == Kind::Unexplained);
     CoverReading {
         tiles: explanation.pieces.iter().filter(is_tile).map(tile).collect(),
         unexplained: unexplained.map(|piece| piece.cells[0]).collect(),
-        margin: f64::from(explanation.cost() - best.cost()),
+        margin: f64::from(margin),
     }
 }

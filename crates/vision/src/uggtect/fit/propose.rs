@@ -1,5 +1,6 @@
 //! Slides the picture of a part, at each of its attitudes, over what is left to explain.
 
+use multiversion::multiversion;
 use nalgebra::{Point2, Point3, UnitQuaternion, Vector2, Vector3};
 use ndarray::Array2;
 use tableref_referee::uggtect::Pose;
@@ -207,6 +208,7 @@ impl Template {
 }
 
 /// The innermost loop of the search. Its fixed sizes let the sums stay in vector registers.
+#[multiversion(targets("x86_64+avx2"))]
 fn sum_blocks<const ROWS: usize>(leftover: &Leftover, corner: isize, offsets: &[isize]) -> [[i16; TILE]; ROWS] {
     let mut sums = [[0i16; TILE]; ROWS];
     for offset in offsets {
