@@ -56,10 +56,10 @@ test("a dropped video is sent, cancelled, sent again, judged, saved and forgotte
   await page.getByRole("button", { name: "Judge it" }).waitFor();
   const network = await page.context().newCDPSession(page);
   /** @param {number} uploadThroughput */
-  const limit = (uploadThroughput) =>
+  const limit = (uploadThroughput, latency = 0) =>
     network.send("Network.emulateNetworkConditions", {
       offline: false,
-      latency: 0,
+      latency,
       downloadThroughput: -1,
       uploadThroughput,
     });
@@ -70,6 +70,12 @@ test("a dropped video is sent, cancelled, sent again, judged, saved and forgotte
   await press(page, "Judge it");
   await checkScreen(page, "dispute-sending");
   await press(page, "Cancel");
+  await untilVideosKept(page, referee.home, 0);
+  // Cancelled once more, when it has arrived and the answer is on its way.
+  await limit(-1, 2000);
+  await drop(page, clip);
+  await untilVideosKept(page, referee.home, 1);
+  await tap(page.getByRole("button", { name: /^(Cancel|Remove try.avi)$/ }));
   await untilVideosKept(page, referee.home, 0);
   await limit(-1);
 

@@ -6,6 +6,8 @@ import { language, t } from "./words.js";
 
 /** The referee's own limit. It is checked here too, so that nobody waits for a refusal. */
 const MAX_BYTES = 2 * 2 ** 30;
+/** Time for the browser to say that the last byte has gone, which it does late. */
+const GRACE_MILLISECONDS = 500;
 
 /**
  * Some systems give a video no type.
@@ -43,6 +45,8 @@ export function progressRow(label, cancel) {
 export function sendClip(file, remove) {
   // Only this older interface tells how much has been sent.
   const sending = new XMLHttpRequest();
+  const discarding = new AbortController();
+  let isSent = false;
   const progress = progressRow(t("Sending {name}", { name: file.name }), () => remove());
   const element = h("div", { class: "clip" }, progress.element);
   /** @type {Promise<{id: string, seconds: number | null} | null>} */
@@ -55,7 +59,10 @@ export function sendClip(file, remove) {
     if (file.size > MAX_BYTES) return refuse(t("The video is over 2 GB. Cut it shorter, or save a smaller copy."));
     const cutOff = t("The video did not arrive. Check the Wi-Fi and the referee's free space, and choose it again.");
     sending.upload.onprogress = ({ loaded, total }) => progress.show(loaded / total);
-    sending.onabort = () => resolve(null);
+    sending.upload.onload = () => {
+      isSent = true;
+    };
+    discarding.signal.onabort = () => resolve(null);
     sending.onerror = () => refuse(cutOff);
     sending.onload = () => {
       if (sending.status !== 200) return refuse(sending.response?.error ?? cutOff);
@@ -78,10 +85,14 @@ export function sendClip(file, remove) {
     sending.setRequestHeader("accept-language", language);
     sending.send(form);
   });
+  const forget = () => sending.response?.id && navigator.sendBeacon(`api/v1/videos/${sending.response.id}/delete`);
+  // The referee keeps a video that has arrived whole, so its answer is awaited: only that has the id to delete.
   const discard = () => {
-    const id = sending.response?.id;
-    sending.abort();
-    if (id) navigator.sendBeacon(`api/v1/videos/${id}/delete`);
+    discarding.abort();
+    sending.onerror = null;
+    sending.onload = forget;
+    forget();
+    setTimeout(() => isSent || sending.abort(), GRACE_MILLISECONDS);
   };
   return { element, kept, discard };
 }
