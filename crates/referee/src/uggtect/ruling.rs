@@ -48,7 +48,7 @@ impl Weights {
         min_fit: 0.62,
         min_fit_to_accuse: 0.7,
         max_unexplained: 0.45,
-        right_side_odds: 0.6,
+        right_side_odds: 0.5,
         wrong_side_odds: 3.2,
         max_missing_trace: 0.32,
     };

@@ -81,9 +81,9 @@ impl Segmentation {
         Self { ridges, image, classes, uprightness: up / area }
     }
 
-    /// The network overlooks a faint white part or slab at one scale that it sees at another, so this asks it twice.
+    /// The network overlooks a faint white part at one scale that it sees at another, so this asks it twice.
     pub fn at_two_scales(image: Image) -> Result<Self> {
-        /// The second scale, and how much of those counts.
+        /// The second scale, and how much of its white counts.
         const COARSE: (f32, f32) = (0.55, 0.85);
         let [width, height] = image.size().map(|side| ((side as f32 * COARSE.0) as usize).max(1));
         let small = image.resized(width, height)?;
@@ -91,10 +91,8 @@ impl Segmentation {
         let (rows, columns) = fine.classes.dim();
         for ((y, x), classes) in fine.classes.indexed_iter_mut() {
             let seen = coarse.classes[[(2 * y + 1) * height / (2 * rows), (2 * x + 1) * width / (2 * columns)]];
-            for class in [Class::White, Class::LightSlab, Class::DarkSlab].map(|class| class as usize) {
-                let taken = classes.iter().fold(0_u8, |sum, share| sum.saturating_add(*share));
-                classes[class] += ((COARSE.1 * f32::from(seen[class])) as u8).saturating_sub(taken);
-            }
+            let (white, taken) = (Class::White as usize, classes.iter().fold(0_u8, |sum, it| sum.saturating_add(*it)));
+            classes[white] += ((COARSE.1 * f32::from(seen[white])) as u8).saturating_sub(taken);
         }
         Ok(fine)
     }

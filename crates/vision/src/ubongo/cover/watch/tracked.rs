@@ -7,7 +7,7 @@ use ndarray::Array2;
 use tableref_referee::Verdict;
 use tableref_referee::ubongo::{CoverDoubt, CoverFlaw, CoverFlawKind, Shape};
 
-use super::glance::Glance;
+use super::glance::{Glance, is_same};
 use super::survey::Claim;
 use super::{BoardState, Seen};
 use crate::boxes::{corners, holds};
@@ -273,7 +273,7 @@ impl Tracked {
     /// Whether a whole cell's worth of the area is as it was when empty. A white tile only delays the verdict.
     fn shows_paper(&self, now: &Glance, empty: &Glance) -> bool {
         // Tiles may fill most of the glance, so the light is taken as it was.
-        let same = now.0.iter().zip(&empty.0).map(|(now, empty)| !super::glance::is_change(now - empty));
+        let same = now.0.iter().zip(&empty.0).map(|(now, empty)| is_same(now - empty));
         same.zip(&self.on_area).filter(|(same, on_area)| *same && **on_area).count()
             > 3 * GLANCE_PER_CELL.pow(2) as usize / 2
     }
