@@ -4,6 +4,7 @@ mod product;
 mod tensor;
 
 use half::f16;
+use half::slice::HalfFloatSliceExt;
 use multiversion::multiversion;
 use nalgebra::Vector3;
 pub use product::{LANES, Strided, add_product};
@@ -153,13 +154,14 @@ impl Network {
     /// The same, for a network of this one's shape.
     pub fn with_weights(self, bytes: &[u8]) -> Option<Self> {
         let mut network = self;
-        let mut stored = bytes.as_chunks().0.iter().map(|pair| f16::from_le_bytes(*pair).to_f32());
+        let halves: Vec<f16> = bytes.as_chunks().0.iter().map(|pair| f16::from_le_bytes(*pair)).collect();
+        let mut stored = &halves[..];
         for filter in network.filters_mut() {
-            for value in filter.weights.iter_mut().chain(&mut filter.biases) {
-                *value = stored.next()?;
+            for values in [&mut filter.weights, &mut filter.biases] {
+                stored.split_off(..values.len())?.convert_to_f32_slice(values);
             }
         }
-        stored.next().is_none().then_some(network)
+        stored.is_empty().then_some(network)
     }
 
     /// Every weight, at half precision.

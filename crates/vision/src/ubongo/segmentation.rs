@@ -76,6 +76,7 @@ impl std::ops::Index<Class> for Segments {
 
 impl Segments {
     pub fn of(image: Image) -> Self {
+        let _stage = tracing::debug_span!("segment").entered();
         Self::from_odds(&TABLE_NETWORK.run(&image, None), image)
     }
 

@@ -81,25 +81,22 @@ impl Spot {
     }
 }
 
+fn shrunk_to(photo: &Image, pixels: f64) -> Result<Image> {
+    let shrink = ((photo.width() * photo.height()) as f64 / pixels).sqrt().max(1.0);
+    let [width, height] = photo.size().map(|side| ((side as f64 / shrink) as usize).max(MIN_SIDE));
+    photo.resized(width, height)
+}
+
 impl Overview {
     /// The network does not know parts that fill the picture, so a close-up is looked at far smaller.
     pub fn of(photo: &Image) -> Result<Self> {
-        let usual = Self::with_pixels(photo, OVERVIEW_PIXELS)?;
-        let size = usual.segmentation.image.size();
-        let small = Self::with_pixels(&usual.segmentation.image, OVERVIEW_PIXELS / CLOSE_UP.0)?;
-        let classes = &small.segmentation.classes;
-        let blocks = classes.iter().filter(|classes| block_share(classes) > PART).count();
-        let step = small.step.component_mul(&Vector2::from_fn(|axis, _| photo.size()[axis] as f64 / size[axis] as f64));
-        Ok(if blocks as f64 > CLOSE_UP.1 * classes.len() as f64 { Self { step, ..small } } else { usual })
-    }
-
-    fn with_pixels(photo: &Image, pixels: f64) -> Result<Self> {
-        let shrink = ((photo.width() * photo.height()) as f64 / pixels).sqrt().max(1.0);
-        let [width, height] = photo.size().map(|side| ((side as f64 / shrink) as usize).max(MIN_SIDE));
-        Ok(Self {
-            step: Vector2::new(photo.width() as f64 / width as f64, photo.height() as f64 / height as f64),
-            segmentation: Segmentation::of(photo.resized(width, height)?),
-        })
+        let usual = shrunk_to(photo, OVERVIEW_PIXELS)?;
+        let small = shrunk_to(&usual, OVERVIEW_PIXELS / CLOSE_UP.0)?;
+        let (usual, small) = rayon::join(|| Segmentation::of(usual), || Segmentation::of(small));
+        let blocks = small.classes.iter().filter(|classes| block_share(classes) > PART).count();
+        let segmentation = if blocks as f64 > CLOSE_UP.1 * small.classes.len() as f64 { small } else { usual };
+        let step = Vector2::from_fn(|axis, _| photo.size()[axis] as f64 / segmentation.image.size()[axis] as f64);
+        Ok(Self { step, segmentation })
     }
 
     pub fn show(&self, stages: &Stages) {

@@ -22,7 +22,7 @@ const STRIP: [i32; 2] = [7, 13];
 const ERROR_RATE: f32 = 0.01;
 
 /// One thing that a tile implies.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub(super) enum Element {
     Face(Cell),
     /// The same, against the empty board.
@@ -34,6 +34,20 @@ pub(super) enum Element {
 }
 
 impl Element {
+    /// How many belong to one cell.
+    pub const SLOTS: usize = 8;
+
+    /// Its cell, and its number among that cell's.
+    pub fn slot(self) -> (Cell, usize) {
+        match self {
+            Self::Face(cell) => (cell, 0),
+            Self::Change(cell) => (cell, 1),
+            Self::Seam(cell, axis) => (cell, 2 + axis),
+            Self::Outline(cell, axis) => (cell, 4 + axis),
+            Self::Within(cell, axis) => (cell, 6 + axis),
+        }
+    }
+
     /// All that a tile on these cells implies.
     pub fn of(cells: &[Cell], area: &Shape) -> impl Iterator<Item = Self> {
         cells.iter().flat_map(|cell| {

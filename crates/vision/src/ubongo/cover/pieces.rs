@@ -1,9 +1,11 @@
 //! The pieces that explanations are made of: each tile at each place, bare cells, and something else.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use nalgebra::{SMatrix, Vector2};
+use ndarray::Array2;
+use rayon::prelude::*;
 use tableref_referee::ubongo::{Cell, FLAWED_OFFSET, Shape};
 
 use super::evidence::{Element, Evidence};
@@ -66,13 +68,30 @@ pub(super) struct Piece {
 
 type Costs = SMatrix<f32, { OFFSETS.len() }, { OFFSETS.len() }>;
 
-/// What many pieces share, as far as it has been worked out.
-#[derive(Default)]
+/// What many pieces share, for each cell that a tile may reach. Each is worked out once, by whichever core asks first.
 struct Prices {
-    /// At each offset.
-    elements: HashMap<Element, Costs>,
+    /// Cells before the area's first, along each axis.
+    margin: i32,
+    cells: Array2<CellPrices>,
+}
+
+#[derive(Default)]
+struct CellPrices {
+    /// At each offset. Most are never asked for.
+    elements: [OnceLock<Box<Costs>>; Element::SLOTS],
     /// See [`Evidence::exposed`].
-    exposed: HashMap<Cell, Cues>,
+    exposed: OnceLock<Cues>,
+}
+
+impl Prices {
+    fn around(area: &Shape, margin: i32) -> Self {
+        let [columns, rows] = [area.width(), area.height()].map(|side| (side + 2 * margin) as usize);
+        Self { margin, cells: Array2::default((columns, rows)) }
+    }
+
+    fn at(&self, (x, y): Cell) -> &CellPrices {
+        &self.cells[[x, y].map(|at| (at + self.margin) as usize)]
+    }
 }
 
 /// Works out what each piece costs on one area.
@@ -101,17 +120,18 @@ impl Appraiser<'_> {
             .flat_map(|(index, tile)| tile.orientations().into_iter().map(move |way| (way, index)))
             .collect();
         let foreign = FOREIGN.iter().filter(|shape| lying.iter().all(|(way, _)| way != *shape));
-        let mut prices = Prices::default();
-        for (shape, kind) in lying
-            .iter()
-            .map(|(way, index)| (way, Kind::Pictured(*index)))
-            .chain(foreign.map(|shape| (shape, Kind::Foreign)))
-        {
+        let longest = pictured.iter().map(|tile| tile.width().max(tile.height())).fold(1, i32::max);
+        let prices = Prices::around(self.area, longest);
+        let own = lying.iter().map(|(way, index)| (way, Kind::Pictured(*index)));
+        let shapes: Vec<_> = own.chain(foreign.map(|shape| (shape, Kind::Foreign))).collect();
+        pieces.par_extend(shapes.into_par_iter().flat_map_iter(|(shape, kind)| {
+            let mut pieces = Vec::new();
             let is_in_view = |cells: &Vec<Cell>| cells.iter().all(|cell| !hidden.contains(cell));
             for cells in self.places(shape, kind != Kind::Foreign).filter(is_in_view) {
-                self.add_tile(kind, cells, &mut prices, &mut pieces);
+                self.add_tile(kind, cells, &prices, &mut pieces);
             }
-        }
+            pieces
+        }));
         pieces.extend(buried(&pieces, &lying));
         pieces.retain(|piece| piece.kind != Kind::Foreign || piece.cells.len() > 1);
         self.weigh_colours(pictured, &mut pieces);
@@ -134,13 +154,14 @@ impl Appraiser<'_> {
     }
 
     /// Adds a tile at its best offset of those that pass and, if it is pictured, of those that fail.
-    fn add_tile(&self, kind: Kind, cells: Vec<Cell>, prices: &mut Prices, pieces: &mut Vec<Piece>) {
+    fn add_tile(&self, kind: Kind, cells: Vec<Cell>, prices: &Prices, pieces: &mut Vec<Piece>) {
         let offset = |(x, y): (usize, usize)| Vector2::new(OFFSETS[x], OFFSETS[y]);
         let mut sum = Costs::zeros();
         let elements: Vec<Element> = Element::of(&cells, self.area).collect();
         for &element in &elements {
             let at = |x, y| element.cue().weight() * self.evidence.surprise(element, offset((x, y)));
-            sum += &*prices.elements.entry(element).or_insert_with(|| Costs::from_fn(at));
+            let (cell, slot) = element.slot();
+            sum += &**prices.at(cell).elements[slot].get_or_init(|| Box::new(Costs::from_fn(at)));
         }
         let overhangs = cells.iter().any(|cell| !self.area.contains(*cell));
         let prior = Cue::Foreign.times(f32::from(kind == Kind::Foreign)) + Cue::Overhang.times(f32::from(overhangs));
@@ -171,8 +192,8 @@ impl Appraiser<'_> {
         cues
     }
 
-    fn in_place(&self, cells: &[Cell], offset: Vector2<f64>, prices: &mut Prices) -> Cues {
-        let exposed = |cell: &Cell| *prices.exposed.entry(*cell).or_insert_with(|| self.evidence.exposed(*cell));
+    fn in_place(&self, cells: &[Cell], offset: Vector2<f64>, prices: &Prices) -> Cues {
+        let exposed = |cell: &Cell| *prices.at(*cell).exposed.get_or_init(|| self.evidence.exposed(*cell));
         cells.iter().map(exposed).sum::<Cues>() + Cue::Loose.times((4.0 * offset).norm_squared() as f32)
     }
 
@@ -221,12 +242,11 @@ fn buried(pieces: &[Piece], lying: &[(Shape, usize)]) -> Vec<Piece> {
             |(x, y): &Cell| part.iter().all(|cell| whole.contains((cell.0 - first_x + x, cell.1 - first_y + y)));
         part.len() < whole.size() && whole.cells().iter().any(fits_at)
     };
-    let mut all = Vec::new();
-    for piece in pieces.iter().filter(|piece| piece.kind == Kind::Foreign) {
+    let as_parts = |piece: &Piece| {
         let tiles: BTreeSet<usize> =
             lying.iter().filter(|(way, _)| holds(way, &piece.cells)).map(|way| way.1).collect();
         let cues = piece.cues - Cue::Foreign.times(1.0) + Cue::Buried.times(1.0);
-        all.extend(tiles.into_iter().map(|tile| Piece { kind: Kind::Buried(tile), cues, ..piece.clone() }));
-    }
-    all
+        tiles.into_iter().map(|tile| Piece { kind: Kind::Buried(tile), cues, ..piece.clone() }).collect::<Vec<_>>()
+    };
+    pieces.par_iter().filter(|piece| piece.kind == Kind::Foreign).flat_map_iter(as_parts).collect()
 }

@@ -125,6 +125,7 @@ impl Print {
 
     /// The pose near `guess`, which may be off by about half a cell.
     pub fn follow(&self, image: &Image, guess: &Homography) -> Pose {
+        let _stage = tracing::debug_span!("follow print").entered();
         let levels_seen = pyramid(image, guess, self.bounds);
         let refined = |levels: usize| {
             let finer = |warp, level: usize| self.refine(&self.levels[level], &levels_seen[level], warp);
@@ -140,6 +141,7 @@ impl Print {
         const MAX_ROUNDS: usize = 4;
         /// The [`Pose::bending`] that noise gives.
         const STILL: f32 = 0.012;
+        let _stage = tracing::debug_span!("settle print").entered();
         for _ in 0..MAX_ROUNDS {
             if pose.bending < STILL || !pose.is_found() {
                 break;
@@ -171,6 +173,7 @@ impl Print {
 
     /// The pose after the board was slid and turned on the table by some cells.
     pub fn search(&self, image: &Image, guess: &Homography) -> Pose {
+        let _stage = tracing::debug_span!("search print").entered();
         let window = Window::over(self.bounds, PER_CELL / 2).widened(SEARCH_CELLS + 2);
         let patch = Rectified::of(image, guess, window).halved().smoothed();
         let (spots, relight) = (&self.levels[LEVELS - 1], overall_light(image) - self.light);

@@ -59,6 +59,7 @@ impl<'a> Look<'a> {
         empty: Option<&Image>,
         stages: &Stages,
     ) -> Result<Self> {
+        let _stage = tracing::debug_span!("see cover").entered();
         let patch = Patch::of_cover(image, &pixel_from_cell, window(area), empty)?;
         stages.show("cover", || Ok(patch.segments.picture()));
         let same = empty.map(|empty| sameness(empty, &patch, area)).transpose()?;
@@ -67,6 +68,7 @@ impl<'a> Look<'a> {
 
     /// What the referee is told, and the explanations behind it.
     pub fn sight(&self, puzzle: &Puzzle, die: Option<u8>, looks: &Looks) -> Result<(CoverSight, Vec<Explanation>)> {
+        let _stage = tracing::debug_span!("explain cover").entered();
         let cells = || self.area.cells().iter().copied();
         let cut_off: Vec<Cell> = cells().filter(|cell| !self.view.shows_cell(*cell)).collect();
         let hidden: Vec<Cell> = cells().filter(|cell| cut_off.contains(cell) || self.is_under_hand(*cell)).collect();

@@ -60,6 +60,7 @@ pub(super) struct Area {
 /// The areas, likeliest first. Rival readings of one blob are all listed.
 /// Also gives the bounds of areas that the picture's edge cuts through.
 pub(super) fn find(image: &Image, scope: &Scope, stages: &Stages) -> Result<(Vec<Area>, Vec<Region>)> {
+    let _stage = tracing::debug_span!("find areas").entered();
     let (size, region) = (image.size(), scope.region);
     let longer_side = ((region[1] - region[0]).max() as usize).min(size[0].max(size[1]));
     let Some(shrunk) = Shrunk::new(image, region, longer_side.div_ceil(WORKING_SIZE).max(1))? else {

@@ -40,6 +40,7 @@ pub(in crate::ubongo) struct Overview {
 
 impl Overview {
     pub fn of(image: &Image, pixel_from_cell: Homography, area: &Shape, stages: &Stages) -> Result<Self> {
+        let _stage = tracing::debug_span!("overview").entered();
         let patch = Patch::of(image, &pixel_from_cell, Window::over(extent(area), OVERVIEW_SCALE).widened(REACH))?;
         stages.show("overview", || Ok(patch.segments.picture()));
         let view = View::new(image, pixel_from_cell);
@@ -70,6 +71,7 @@ impl Overview {
 
     /// A close look at the pictures. `None` if the board has none.
     pub fn pictures<'a>(&self, image: &'a Image, stages: &'a Stages) -> Result<Option<Pictures<'a>>> {
+        let _stage = tracing::debug_span!("find pictures").entered();
         let neighbours = self.neighbours()?;
         let is_own = |at: Point2<f64>| neighbours.get(self.patch.window.index(at)) != Some(&true);
         Pictures::of(image, self.view, self.reach, is_own, stages)
@@ -102,6 +104,7 @@ impl Overview {
 
     /// The board, with the best reading of its pictures in which each row covers `area`.
     pub fn board(&self, pictures: &Pictures, area: &Shape) -> Result<Board> {
+        let _stage = tracing::debug_span!("read pictures").entered();
         let Some(rows) = pictures.read(area)? else { return Ok(self.unread(area)) };
         let (light, patch) = (Light::around(&self.patch, area), &pictures.patch);
         let mut looks = self.loose_tiles(area, light)?;

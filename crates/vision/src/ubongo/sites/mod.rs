@@ -65,6 +65,7 @@ impl Site {
 
 /// The sites within `region`, the largest first.
 pub(super) fn find(image: &Image, region: Bounds, stages: &Stages) -> Result<Vec<Site>> {
+    let _stage = tracing::debug_span!("find sites").entered();
     let at_size = |size: f64| {
         let shrink = image.width().max(image.height()) as f64 / size;
         let size = ((region[1] - region[0]) / shrink).map(|side| side as usize);
