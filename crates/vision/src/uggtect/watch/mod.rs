@@ -33,6 +33,8 @@ const CORE: [f64; 3] = [0.5, 1.0, 0.3];
 const SURROUNDINGS: [f64; 3] = [1.2, 1.3, 1.3];
 /// About the number of paints that must meet for a spot to be worth a study.
 const MIN_PAINTS: f64 = 2.0;
+/// Seconds between searches for a team that has moved, once all have seats. Most changes elsewhere are spare parts.
+const SEARCH_PERIOD: f64 = 4.0;
 /// Share of the picture's width that a part's thickness is taken to be before any has been fitted.
 const USUAL_THICKNESS: f64 = 0.02;
 
@@ -95,6 +97,7 @@ pub struct Watcher {
     motion: Motion,
     seats: Vec<Seat>,
     now: f64,
+    searched_at: f64,
     size: [usize; 2],
 }
 
@@ -109,6 +112,7 @@ impl Watcher {
             motion: Motion::default(),
             seats: Vec::new(),
             now: 0.0,
+            searched_at: f64::MIN,
             size: [0; 2],
         }
     }
@@ -154,6 +158,7 @@ impl Watcher {
     }
 
     fn forget_table(&mut self) {
+        self.searched_at = f64::MIN;
         if let Some(camera) = &mut self.setup.camera {
             camera.camera_from_table = None;
         }
@@ -196,6 +201,9 @@ impl Watcher {
 
     /// Studies spots with paint on them that have changed and are at nobody's seat.
     fn look_for_teams(&mut self, picture: &Image, sightings: &mut Vec<Sighting>) -> Result<()> {
+        if self.seats.len() == MOST_SEATS && self.now - self.searched_at < SEARCH_PERIOD {
+            return Ok(());
+        }
         let everywhere = Region { low: Point2::origin(), high: Point2::from(self.size.map(|side| side as f64)) };
         let taken: Vec<_> = self.seats().into_iter().map(|seat| self.region(seat, SURROUNDINGS)).collect();
         let is_free = |pixel: &Point2<f64>| !taken.iter().any(|region| region.holds(pixel));
@@ -207,6 +215,7 @@ impl Watcher {
         {
             return Ok(());
         }
+        self.searched_at = self.now;
         let mut waiting = Vec::new();
         let mut spots = Overview::of(picture)?.spots(&self.kit);
         spots.retain(|spot| spot.strength >= MIN_PAINTS);
