@@ -48,7 +48,7 @@ enum Command {
         #[arg(long, default_value_t = FIGURES_SEED)]
         seed: u64,
         /// How many to draw. Every second one is right.
-        #[arg(long, default_value_t = 1000)]
+        #[arg(long, default_value_t = 2000)]
         count: u64,
         /// What the referee gets besides the photo.
         #[arg(long, value_delimiter = ',', default_value = "camera,card")]

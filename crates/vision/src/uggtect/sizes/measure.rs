@@ -140,12 +140,11 @@ fn read(photo: &Image, camera: Option<Camera>, like: &[Part], stages: &Stages) -
 }
 
 fn with_bevels(kit: &Kit) -> Vec<Vector3<f64>> {
-    let whole = |kind: &Kind| {
-        if kind.is_slab() {
-            kind.part.size + Vector3::new(1.0, 1.0, 0.0) * SLAB_EDGES_MM
-        } else {
-            kind.part.size.add_scalar(BEVELS_MM)
-        }
+    let whole = |kind: &Kind| match kind.part.shape {
+        PartShape::Slab => kind.part.size + Vector3::new(1.0, 1.0, 0.0) * SLAB_EDGES_MM,
+        // Only its ends have edges.
+        PartShape::Cylinder => kind.part.size + Vector3::z() * BEVELS_MM,
+        PartShape::Column | PartShape::Triangle => kind.part.size.add_scalar(BEVELS_MM),
     };
     kit.kinds.iter().map(whole).collect()
 }
