@@ -29,9 +29,9 @@ pub fn verdicts(table: &mut Table) {
     let cover = "judge ubongo fixtures/ubongo/junior.valid.jpg --board fixtures/ubongo/junior.empty.jpg";
     let monument = "judge uggtect fixtures/uggtect/roof.jpg --card fixtures/uggtect/roof.card.toml";
     for (work, most, command) in [
-        ("Ubongo verdict from two photos", 30.0, cover),
-        ("monument verdict", 80.0, &format!("{monument} --camera fixtures/uggtect/roof.camera.toml")),
-        ("monument verdict with no camera file", 300.0, monument),
+        ("Ubongo verdict from two photos", 15.0, cover),
+        ("monument verdict", 40.0, &format!("{monument} --camera fixtures/uggtect/roof.camera.toml")),
+        ("monument verdict with no camera file", 60.0, monument),
     ] {
         let (seconds, answer) = program_seconds(9, &command.split(' ').collect::<Vec<_>>());
         table.row(
@@ -74,7 +74,7 @@ pub fn replays(table: &mut Table) {
         table.row(
             work,
             replay / decode,
-            2.0,
+            1.3,
             "x decoding",
             &format!("{replay:.2} s and {decode:.2} s, {} calls", count_calls(&game)),
         );
