@@ -17,3 +17,9 @@ fn accuracy_holds_under_every_hardship() {
         assert!(tally.share() >= least_right && tally.wrong <= most_wrong, "{}", score::table(&answers, &[given]));
     }
 }
+
+#[test]
+fn a_card_that_is_read_the_wrong_way_up_convicts_nobody() {
+    let answers = score::run(2, &[94, 154], &[Given::Print], None).unwrap();
+    assert_eq!(score::tally(&answers, |_| true).wrong, 0);
+}

@@ -12,6 +12,9 @@ use super::print::Print;
 use super::{Monument, Taught};
 use crate::Result;
 
+/// Share of a drawing's outline that lies on edges, below which it may have been read the wrong way up.
+const EXACT: f32 = 0.885;
+
 pub fn as_card(monument: &Monument) -> Card {
     Card::new("", 0, monument.parts.iter().map(|found| found.placement).collect())
 }
@@ -71,6 +74,9 @@ pub fn rule(panel: &mut Panel, mut print: Print, parts: &[Part]) -> Result<(Ruli
     let doubt = disagreement.map(|converse| converse.doubt.map_or(Doubt::Print(None), |doubt| doubt.of_print()));
     // A drawing that would not stand as it was read, or has something left over, must not be held against anyone.
     let is_misread = print.study.best().floats(print.study.fit()) || print.study.leaves_something_out();
+    // A drawing that is read upside down still fits, if loosely, and then differs from the monument in several parts.
+    let is_loose = print.study.mean_outline() < EXACT || !print.study.is_steady();
+    let is_misread = is_misread || (is_loose && ruling.flaws.len() > 1);
     // White hardly shows on a pale card.
     let is_faint = |flaw: &Flaw| flaw.kind == FlawKind::Extra && parts[flaw.parts[0].part].colour == "white";
     let overlooked = ruling.flaws.first().filter(|_| ruling.flaws.iter().all(is_faint));
