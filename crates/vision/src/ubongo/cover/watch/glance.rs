@@ -52,14 +52,18 @@ pub fn less_light(difference: Colour, slack: f32) -> Colour {
 
 #[cfg(test)]
 mod tests {
+    use std::f32::consts::PI;
+
     use super::*;
 
     #[test]
     fn bands_that_trade_places_are_no_change_but_a_hand_is() {
         let banded = |phase: f32| {
-            Glance(Array2::from_shape_fn((24, 24), |(row, _)| Colour::repeat(0.17 * (row as f32 / 3.0 + phase).sin())))
+            Glance(Array2::from_shape_fn((24, 24), |(row, _)| {
+                Colour::repeat(0.17 * (row as f32 * PI / 6.0 + phase).sin())
+            }))
         };
-        let mut now = banded(std::f32::consts::PI);
+        let mut now = banded(PI);
         assert!(!now.changes(&banded(0.0)).iter().any(|has_changed| *has_changed));
         now.0[(5, 5)] += Colour::new(-0.5, -0.3, -0.05);
         assert!(now.changes(&banded(0.0))[(5, 5)]);
