@@ -68,6 +68,8 @@ test("a dropped video is sent, cancelled, sent again, judged, saved and forgotte
   await drop(page, clip);
   await page.locator("progress[value]").waitFor();
   await press(page, "Judge it");
+  const clipHeight = async () => (await page.locator(".clip").boundingBox())?.height;
+  const whileSending = await clipHeight();
   await checkScreen(page, "dispute-sending");
   await press(page, "Cancel");
   await untilVideosKept(page, referee.home, 0);
@@ -88,6 +90,7 @@ test("a dropped video is sent, cancelled, sent again, judged, saved and forgotte
   await drop(page, clip);
   await press(page, "Judge it");
   await page.getByRole("heading", { name: "Not right" }).waitFor();
+  assert.equal(await clipHeight(), whileSending);
   await checkScreen(page, "dispute-video");
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Save the picture").click()]);
   assert.equal(readFileSync(await download.path()).readUInt16BE(), 0xffd8);
