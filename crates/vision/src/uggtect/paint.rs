@@ -143,7 +143,11 @@ impl Paint {
 
     /// From 0 to 1: whether a pixel's colour alone would pass for this paint.
     pub fn suits(&self, pixel: [u8; 3]) -> f32 {
-        self.range.suits(Tone::of(pixel).deepened(self.is_neutral()))
+        self.suits_deepened(Tone::of(pixel))
+    }
+
+    fn suits_deepened(&self, tone: Tone) -> f32 {
+        self.range.suits(tone.deepened(self.is_neutral()))
     }
 
     pub fn is_neutral(&self) -> bool {
@@ -189,9 +193,7 @@ pub fn shares<'a>(
             Class::LightSlab => of(Class::LightSlab) + of(Class::DarkSlab),
             class => {
                 let named = of(class) * (1.0 - odd * (1.0 - suits)) + of(Class::OtherBlock) * suits;
-                named.max(
-                    MISNAMED * f32::from(block_share(classes)) * paint.range.suits(tone.deepened(paint.is_neutral())),
-                )
+                named.max(MISNAMED * f32::from(block_share(classes)) * paint.suits_deepened(tone))
             }
         };
         share as u8

@@ -90,9 +90,10 @@ impl Segmentation {
         let (mut fine, coarse) = rayon::join(|| Self::of(image), || Self::of(small));
         let (rows, columns) = fine.classes.dim();
         for ((y, x), classes) in fine.classes.indexed_iter_mut() {
-            let seen = coarse.classes[[(2 * y + 1) * height / (2 * rows), (2 * x + 1) * width / (2 * columns)]];
-            let (white, taken) = (Class::White as usize, classes.iter().fold(0_u8, |sum, it| sum.saturating_add(*it)));
-            classes[white] += ((COARSE.1 * f32::from(seen[white])) as u8).saturating_sub(taken);
+            let white = coarse.classes[[(2 * y + 1) * height / (2 * rows), (2 * x + 1) * width / (2 * columns)]]
+                [Class::White as usize];
+            let taken = classes.iter().fold(0_u8, |sum, share| sum.saturating_add(*share));
+            classes[Class::White as usize] += ((COARSE.1 * f32::from(white)) as u8).saturating_sub(taken);
         }
         Ok(fine)
     }

@@ -24,11 +24,11 @@ pub fn trace(fit: Fit, layout: &Layout, index: usize) -> f32 {
 
 /// From 0 to 1: the share of the piece's visible pixels that have its hue anyway. Any shadow passes for grey.
 fn camouflage(fit: Fit, layout: &Layout, index: usize) -> f32 {
-    let (image, pixels) = (&fit.evidence.segmentation.image, layout.inner_pixels(fit, index));
     let paint = fit.kit.paints[fit.kit.kinds[layout.sprites[index].piece.kind].paint];
     if paint.is_neutral() {
         return 0.0;
     }
+    let (image, pixels) = (&fit.evidence.segmentation.image, layout.inner_pixels(fit, index));
     pixels.iter().map(|[y, x]| paint.suits(image.pixels()[y * image.width() + x])).sum::<f32>()
         / pixels.len().max(1) as f32
 }
