@@ -113,6 +113,19 @@ fn a_tile_that_has_slid_is_rejected_once() {
 }
 
 #[test]
+fn a_finished_board_is_called_again_only_after_it_was_cleared() {
+    let mut film = Film::of(4, Hardship::Plain, Attempt::Right);
+    let cleared = film.tiles();
+    for missing in [cleared, 0, 1, 0] {
+        film.hold(missing, steady);
+    }
+    assert_eq!(film.seen(), PLAYED);
+    film.hold(cleared, steady);
+    film.hold(0, steady);
+    assert_eq!(film.seen()[PLAYED.len()..], [Seen::Finished]);
+}
+
+#[test]
 fn a_board_that_was_entered_by_hand_is_watched() {
     let mut film = Film::of(6, Hardship::Plain, Attempt::Right);
     film.last.scene.boards[0].0.erase_pictures();

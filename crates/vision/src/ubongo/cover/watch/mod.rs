@@ -47,7 +47,7 @@ pub enum Seen {
     Seated,
     /// Another puzzle lies there.
     NewBoard,
-    /// The board is covered rightly. This comes once for a board.
+    /// The board is covered rightly. This comes once, until all its tiles have been taken off.
     Finished,
     /// All tiles are on the board, wrongly.
     Rejected(Vec<CoverFlaw>),

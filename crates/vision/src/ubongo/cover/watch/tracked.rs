@@ -250,6 +250,10 @@ impl Tracked {
         if self.is_known() || self.is_incomplete() {
             self.last_seen = time;
         }
+        // A board that was cleared is a new attempt, as after a try before the round.
+        if self.state == BoardState::Empty {
+            self.told = Told::default();
+        }
         Ok(if self.is_pending { None } else { self.news(time) })
     }
 
