@@ -1,5 +1,6 @@
 //! The `trials` command. docs/trials.md is its manual.
 
+use std::fmt::Debug;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -19,6 +20,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const TRAINING_SEED: u64 = 1;
 const FITTING_SEED: u64 = 2;
 const FIGURES_SEED: u64 = 1001;
+/// A fit adds one trap for so many monuments, which makes them about as common as any one hardship.
+const CASES_PER_TRAP: u64 = 12;
 
 /// Draws scenes with known truth, scores the referee on them, and fits its weights.
 #[derive(Parser)]
@@ -53,10 +56,13 @@ enum Command {
         /// What the referee gets besides the photo.
         #[arg(long, value_delimiter = ',', default_value = "camera,card")]
         given: Vec<uggtect::Given>,
+        /// Draw right monuments that look wrong, under a hand or a sleeve or with a wrong parts file.
+        #[arg(long)]
+        traps: bool,
         /// Write the pictures and the stages of each miss here.
         #[arg(long, value_name = "FOLDER")]
         misses: Option<PathBuf>,
-        /// Also print better weights for the referee's ruling.rs. Use another seed than that of the figures.
+        /// Also print better weights for the referee's cues.rs and ruling.rs. Use another seed than that of the figures.
         #[arg(long)]
         fit: bool,
     },
@@ -110,6 +116,10 @@ impl Homes {
     }
 }
 
+fn print_weights(cues: &[impl Debug], weights: &[f32]) {
+    cues.iter().zip(weights).for_each(|(cue, weight)| println!("Self::{cue:?} => {weight:.2},"));
+}
+
 fn main() -> Result<()> {
     match Command::parse() {
         Command::Score { seed, homes, tasks, misses } => {
@@ -120,13 +130,18 @@ fn main() -> Result<()> {
         }
         Command::Fit { seed, homes } => {
             let weights = fit::weights(&score::run(seed, &homes.numbers(), &[Task::Judge], None)?);
-            Cue::ALL.iter().zip(&weights).for_each(|(cue, weight)| println!("Self::{cue:?} => {weight:.2},"));
+            print_weights(&Cue::ALL, weights.as_slice());
         }
-        Command::Monuments { seed, count, given, misses, fit } => {
-            let answers = uggtect::score::run(seed, &Vec::from_iter(0..count), &given, misses.as_deref())?;
+        Command::Monuments { seed, count, given, traps, misses, fit } => {
+            let hardships = if traps { uggtect::Hardship::TRAPS.to_vec() } else { uggtect::Hardship::usual() };
+            let mut answers =
+                uggtect::score::run(seed, &Vec::from_iter(0..count), &hardships, &given, misses.as_deref())?;
             print!("{}", uggtect::score::table(&answers, &given));
             if fit {
-                println!("{:#.2?}", uggtect::score::fit(&answers));
+                let numbers = Vec::from_iter(count..count + count / CASES_PER_TRAP);
+                answers.extend(uggtect::score::run(seed, &numbers, &uggtect::Hardship::TRAPS, &given, None)?);
+                print_weights(&tableref_referee::uggtect::Cue::ALL, uggtect::fit::cues(&answers).as_slice());
+                println!("{:#.2?}", uggtect::fit::thresholds(&answers));
             }
         }
         Command::Reports { paths } => {

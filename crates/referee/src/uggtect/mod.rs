@@ -7,6 +7,7 @@ mod card;
 mod compare;
 #[cfg(test)]
 mod compare_tests;
+mod cues;
 mod deck;
 mod doubt;
 mod flaw;
@@ -24,6 +25,7 @@ mod testimony;
 pub use align::turned_over;
 pub use card::{Card, Placement, Pose};
 pub use compare::{Comparison, Tolerance, compare, mirror};
+pub use cues::{Cue, Cues};
 pub use deck::{TooFewMonuments, new_deck};
 pub use doubt::{Doubt, Viewpoint};
 pub use flaw::{Direction, Fault, Flaw, FlawKind, Misplaced};

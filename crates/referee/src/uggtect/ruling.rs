@@ -1,10 +1,11 @@
 //! The verdict on a monument, from the sum of what its views say.
 
-use super::{Accusation, Check, Doubt, Flaw, FlawKind, RIVALS, Testimony};
+use super::cues::odds;
+use super::{Accusation, Check, Cue, Doubt, Flaw, FlawKind, RIVALS, Testimony};
 use crate::Verdict;
 
-/// Every number that decides a verdict on a monument. They were set from the practice renders and the
-/// trials' misses. `trials monuments --fit` proposes others.
+/// With those of [`Cue`], every number that decides a verdict on a monument. They were set from the practice renders
+/// and the trials' misses. `trials monuments --fit` proposes others.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Weights {
     /// By how much a part in its place must beat each rival.
@@ -13,26 +14,22 @@ pub struct Weights {
     pub trust: f32,
     /// Share of a part that must show, over all views.
     pub min_visible: f32,
-    /// By how much a reading with a plain flaw must beat every right one.
-    pub invalid_margin: f32,
-    /// How much more is needed for a flaw that is not plain at all.
-    pub shaky_margin: f32,
+    /// The log odds of a flaw from which a monument is invalid.
+    pub invalid_odds: f32,
+    /// The log odds that the signs of a misreading may take from a view, before it is left out.
+    pub max_misreading: f32,
     /// By how much a part between fine and flaw must beat a fine one.
     pub border_margin: f32,
     /// By how much a reading with a part too many may lead, before it raises a doubt.
     pub surplus_margin: f32,
     /// Share of the outline on edges from which a view counts.
     pub min_fit: f32,
-    /// The same from which it may accuse.
-    pub min_fit_to_accuse: f32,
     /// Squares of a part's thickness that may be left unexplained.
     pub max_unexplained: f32,
     /// The log odds from which a slab is believed to show its right side.
     pub right_side_odds: f32,
     /// The same for its wrong side.
     pub wrong_side_odds: f32,
-    /// A missing part whose place has more of a trace than this may only be too faint to be found.
-    pub max_missing_trace: f32,
 }
 
 impl Weights {
@@ -41,16 +38,14 @@ impl Weights {
         valid_margin: 14.0,
         trust: 22.0,
         min_visible: 0.12,
-        invalid_margin: 34.0,
-        shaky_margin: 170.0,
+        invalid_odds: 1.8,
+        max_misreading: 2.0,
         border_margin: 20.0,
         surplus_margin: 5.0,
         min_fit: 0.62,
-        min_fit_to_accuse: 0.7,
         max_unexplained: 0.45,
         right_side_odds: 0.5,
         wrong_side_odds: 3.2,
-        max_missing_trace: 0.32,
     };
 
     /// A recording gives no other look, so there a right reading need only be the best.
@@ -81,12 +76,12 @@ type View<'a> = (usize, &'a Testimony);
 
 /// Adds up the views of one monument against one card.
 pub fn weigh(views: &[&Testimony], weights: &Weights) -> Ruling {
-    let counts = |(_, view): &View| view.obstacle.is_none() && view.fit >= weights.min_fit;
+    let counts = |(_, view): &View| hindrance(view, weights).is_none();
     let counted: Vec<View> = views.iter().copied().enumerate().filter(counts).collect();
     let or_hand =
         |view: usize, doubt: Doubt| Ruling::unsure(view, if views[view].has_hand { Doubt::Hand } else { doubt });
     let Some(&(first, _)) = counted.first() else {
-        let obstacle = views.first().map(|view| view.obstacle.clone().unwrap_or(Doubt::PoorFit));
+        let obstacle = views.first().and_then(|view| hindrance(view, weights));
         return obstacle.map_or(Ruling::unsure(0, Doubt::Nothing), |doubt| or_hand(0, doubt));
     };
     // A view with something in the way, or that is misread, proves nothing against one that finds all right.
@@ -128,23 +123,39 @@ pub fn weigh(views: &[&Testimony], weights: &Weights) -> Ruling {
     }
 }
 
-/// A view's accusation, if it leads by enough together with the views that blame one of the same parts.
+/// Why a view is left out, if it is.
+fn hindrance(view: &Testimony, weights: &Weights) -> Option<Doubt> {
+    let unproven = view.accusation.as_ref().filter(|_| proven(view, &[], weights).is_none());
+    let misread = unproven.and_then(|Accusation { cues, size, .. }| {
+        let [by_sizes, otherwise] = [-odds(cues, &Cue::OF_SIZES), -odds(cues, &Cue::OF_MISREADING)];
+        let doubt = size.clone().filter(|_| by_sizes > otherwise).unwrap_or(Doubt::PoorFit);
+        (by_sizes + otherwise > weights.max_misreading).then_some(doubt)
+    });
+    view.obstacle.clone().or(misread).or((view.fit < weights.min_fit).then_some(Doubt::PoorFit))
+}
+
+impl Testimony {
+    /// Its accusation, if that is of a part's place, and nothing could be lying over a part that it misses.
+    pub fn charge(&self, weights: &Weights) -> Option<&Accusation> {
+        let accusation = self.accusation.as_ref()?;
+        let has = |is_it: fn(FlawKind) -> bool| accusation.flaws.iter().any(|flaw| is_it(flaw.kind));
+        let may_be_covered = self.has_hand || self.unexplained > weights.max_unexplained;
+        (has(|kind| kind != FlawKind::SlabSide) && !(may_be_covered && has(|kind| kind == FlawKind::Missing)))
+            .then_some(accusation)
+    }
+}
+
+/// A view's accusation, if it is likely enough, with the leads of all views that blame one of the same parts.
 fn proven<'a>(view: &'a Testimony, all: &[View], weights: &Weights) -> Option<&'a Accusation> {
-    let own = view.accusation.as_ref().filter(|_| view.fit >= weights.min_fit_to_accuse)?;
+    let own = view.charge(weights)?;
     let blamed = |accusation: &Accusation| -> Vec<usize> {
         accusation.flaws.iter().flat_map(|flaw| &flaw.parts).map(|at_fault| at_fault.part).collect()
     };
     let agrees = |other: &&Accusation| blamed(other).iter().any(|part| blamed(own).contains(part));
     let agreeing = all.iter().filter_map(|(_, other)| other.accusation.as_ref()).filter(agrees);
-    let lead = agreeing.map(|other| other.lead).sum::<f32>().max(own.lead);
-    let may_be_covered = (view.has_hand || view.unexplained > weights.max_unexplained)
-        && own.flaws.iter().any(|flaw| flaw.kind == FlawKind::Missing);
-    let is_faint = |flaw: &Flaw| {
-        let is_traced = |check: &Check| check.part == flaw.parts[0].part && check.trace > weights.max_missing_trace;
-        flaw.kind == FlawKind::Missing && flaw.parts[0].found.is_none() && view.checks.iter().any(is_traced)
-    };
-    let may_be_covered = may_be_covered || own.flaws.iter().any(is_faint);
-    (!may_be_covered && lead > weights.invalid_margin + weights.shaky_margin * (1.0 - own.clarity)).then_some(own)
+    let mut cues = own.cues;
+    cues[Cue::Lead as usize] = Cue::of_lead(agreeing.map(|other| other.lead).sum::<f32>().max(own.lead));
+    (odds(&cues, &Cue::ALL) > weights.invalid_odds).then_some(own)
 }
 
 /// What keeps the monument's shape from being called right, and the view that says so.
@@ -195,26 +206,30 @@ pub fn is_near_miss(flaws: &[Flaw]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::uggtect::{Direction, Misplaced, Viewpoint};
+    use crate::uggtect::{Cues, Direction, Misplaced, Viewpoint};
 
     const LOOK: Viewpoint = Viewpoint { side: Direction::Back, is_low: false };
+    const TOO_LONG: Doubt = Doubt::Size { part: 0, size: [20.0, 20.0, 90.0] };
     const WEIGHTS: Weights = Weights::USUAL;
 
     fn view(margins: [f32; 2]) -> Testimony {
-        let check = |part: usize| Check {
-            part,
-            visible: 0.5,
-            clarity: 0.0,
-            trace: 0.0,
-            margins: [margins[part]; RIVALS],
-            look: LOOK,
-        };
+        let check =
+            |part: usize| Check { part, visible: 0.5, clarity: 0.0, margins: [margins[part]; RIVALS], look: LOOK };
         Testimony { fit: 0.9, checks: vec![check(0), check(1)], ..Testimony::default() }
     }
 
     fn accusing(kind: FlawKind, lead: f32) -> Testimony {
         let flaws = vec![Flaw { kind, parts: vec![Misplaced { part: 1, found: None, wanted: None }] }];
-        Testimony { accusation: Some(Accusation { flaws, lead, clarity: 1.0 }), ..view([100.0, -lead]) }
+        let cues = Cues::ith(Cue::Prior as usize, 1.0) + Cues::ith(Cue::Clarity as usize, 1.0);
+        let accusation = Accusation { flaws, hidden: Vec::new(), lead, cues, size: Some(TOO_LONG) };
+        Testimony { accusation: Some(accusation), ..view([100.0, -lead]) }
+    }
+
+    fn with_cues(mut view: Testimony, amounts: &[(Cue, f32)]) -> Testimony {
+        for (cue, amount) in amounts {
+            view.accusation.as_mut().unwrap().cues[*cue as usize] = *amount;
+        }
+        view
     }
 
     #[test]
@@ -226,7 +241,7 @@ mod tests {
 
     #[test]
     fn two_faint_sights_of_one_flaw_prove_it() {
-        let faint = accusing(FlawKind::Moved, 0.7 * WEIGHTS.invalid_margin);
+        let faint = accusing(FlawKind::Moved, 22.0);
         assert_eq!(weigh(&[&faint], &WEIGHTS).verdict, Verdict::Unsure);
         assert_eq!(weigh(&[&faint, &faint], &WEIGHTS).verdict, Verdict::Invalid);
     }
@@ -242,8 +257,19 @@ mod tests {
     fn a_part_that_leaves_a_trace_is_not_called_missing() {
         let mut view = accusing(FlawKind::Missing, 300.0);
         assert_eq!(weigh(&[&view], &WEIGHTS).verdict, Verdict::Invalid);
-        view.checks[1].trace = 1.1 * WEIGHTS.max_missing_trace;
+        view = with_cues(view, &[(Cue::Edges, -0.6)]);
         assert_eq!(weigh(&[&view], &WEIGHTS).doubt, Some(Doubt::Unseen { part: 1, look: LOOK }));
+    }
+
+    #[test]
+    fn a_misread_view_names_the_weightier_cause_and_does_not_count_against_others() {
+        let misread = |amounts| with_cues(accusing(FlawKind::Moved, 100.0), amounts);
+        let resized = misread(&[(Cue::ResizedParts, 2.0), (Cue::ResizingGain, 0.15), (Cue::Slack, 0.1)]);
+        assert_eq!(weigh(&[&resized], &WEIGHTS).doubt, Some(TOO_LONG));
+        let loose = misread(&[(Cue::ResizedParts, 1.0), (Cue::FurtherFaults, 2.0), (Cue::Slack, 0.15)]);
+        assert_eq!(weigh(&[&loose], &WEIGHTS).doubt, Some(Doubt::PoorFit));
+        let faint = view([100.0, 0.7 * WEIGHTS.valid_margin]);
+        assert_eq!(weigh(&[&loose, &faint, &faint], &WEIGHTS).verdict, Verdict::Valid);
     }
 
     #[test]

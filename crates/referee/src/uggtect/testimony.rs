@@ -1,7 +1,7 @@
 //! What one view says about a card, in numbers that add up over several views. Margins and leads are differences of
 //! log likelihood, in the unit of vision's scores.
 
-use super::{Doubt, Flaw, Viewpoint};
+use super::{Cues, Doubt, Flaw, Viewpoint};
 
 /// The ways in which each part is tried wrong: eight pushes and three turns in the card's frame, and leaving it out.
 pub const RIVALS: usize = 12;
@@ -38,8 +38,6 @@ pub struct Check {
     pub visible: f32,
     /// From 0 to 1: how plainly it is seen there.
     pub clarity: f32,
-    /// From 0 to 1: how much in the picture speaks for it, even if it is too faint to be found.
-    pub trace: f32,
     /// By how much the right reading beats each rival.
     pub margins: [f32; RIVALS],
     /// The view that would show most of it.
@@ -51,10 +49,21 @@ pub struct Check {
 pub struct Accusation {
     /// What is wrong in it.
     pub flaws: Vec<Flaw>,
+    /// The parts that it lacks whose places do not show. Hidden is not missing.
+    pub hidden: Vec<Flaw>,
     /// By how much it beats the best right reading.
     pub lead: f32,
-    /// From 0 to 1: how plainly the clearest flaw is seen.
-    pub clarity: f32,
+    /// What speaks for it, and against it.
+    pub cues: Cues,
+    /// The part that fits best in another size, if any does.
+    pub size: Option<Doubt>,
+}
+
+impl Accusation {
+    /// Every way in which it differs from the card.
+    pub fn differences(&self) -> impl Iterator<Item = &Flaw> {
+        self.flaws.iter().chain(&self.hidden)
+    }
 }
 
 /// Which side a slab shows.

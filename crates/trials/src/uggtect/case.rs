@@ -1,12 +1,13 @@
 //! One monument in one home, with its card, and what the referee makes of it.
 
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::Result;
 use clap::ValueEnum;
 use nalgebra::{Point2, Vector2};
 use tableref_referee::Verdict;
-use tableref_referee::uggtect::{Card, FlawKind, Placement, Testimony};
+use tableref_referee::uggtect::{Card, FlawKind, Placement, Testimony, settle};
 use tableref_vision::uggtect::{self, Plan, Setup, Shot, judge};
 use tableref_vision::{Image, Lens, Stages};
 
@@ -14,6 +15,7 @@ use super::body::Body;
 use super::flaws::{FLAWS, attempt};
 use super::room::{self, Furnishing};
 use super::set::Set;
+use super::tracer::Rendering;
 use super::view::{Angle, View, middle};
 use super::{building, print};
 use crate::camera::Camera;
@@ -59,6 +61,19 @@ pub enum Hardship {
     Far,
     LowCamera,
     HighCamera,
+    HandOver,
+    SleeveOver,
+    WrongSizes,
+}
+
+impl Hardship {
+    /// In these, a right monument looks wrong. They are drawn only to fit the weights, and to test them.
+    pub const TRAPS: [Self; 3] = [Self::HandOver, Self::SleeveOver, Self::WrongSizes];
+
+    /// Those of the manual's figures.
+    pub fn usual() -> Vec<Self> {
+        Self::value_variants().iter().copied().filter(|hardship| !Self::TRAPS.contains(hardship)).collect()
+    }
 }
 
 /// A scene with known truth.
@@ -97,13 +112,13 @@ pub struct Answer {
 }
 
 impl Case {
-    /// Every second monument is right.
-    pub fn draw(seed: u64, number: u64) -> Result<Self> {
+    /// Every second monument is right, and so is each one in a trap.
+    pub fn draw(seed: u64, number: u64, hardships: &[Hardship]) -> Result<Self> {
         let dice = &mut Dice::new(seed, number);
-        let hardships = Hardship::value_variants();
         let hardship = hardships[(number / 2) as usize % hardships.len()];
-        let flaw = (number % 2 == 1).then(|| dice.pick(&FLAWS));
-        let (set, card, built) = loop {
+        let is_trap = Hardship::TRAPS.contains(&hardship);
+        let flaw = (number % 2 == 1 && !is_trap).then(|| dice.pick(&FLAWS));
+        let (mut set, mut card, built) = loop {
             let set = Set::of_the_box(dice);
             let design = building::monument(dice, &set.parts);
             if let Some((card, built)) = attempt(dice, &set.parts, &design, flaw) {
@@ -130,9 +145,15 @@ impl Case {
         };
         let all = [built.clone(), building::spares(dice, &set.parts, &built)].concat();
         let mut rendering = room::render(dice, &set, &all, built.len(), view, furnishing);
-        if hardship == Hardship::HandBeside {
-            let away = dice.within(9.0..11.0);
-            room::reach_in(dice, &mut rendering, view.pixel(middle(&built)), away, zoom);
+        let mut put_in = |draw: fn(&mut Dice, &mut Rendering, Point2<f32>, f32, f32), away: Range<f32>| {
+            let away = dice.within(away);
+            draw(dice, &mut rendering, view.pixel(middle(&built)), away, zoom);
+        };
+        match hardship {
+            Hardship::HandBeside => put_in(room::reach_in, 9.0..11.0),
+            Hardship::HandOver => put_in(room::reach_in, 3.0..7.0),
+            Hardship::SleeveOver => put_in(room::hold_in, -1.0..2.0),
+            _ => {}
         }
         let blur =
             if hardship == Hardship::Blurred { dice.within(0.06..0.09) * part_pixels } else { dice.scale(0.45..0.9) };
@@ -147,8 +168,14 @@ impl Case {
             _ => {}
         }
         let photo = camera.reshoot(dice, &light, &rendering.colours)?;
-        let is_clear = shows_all(&set, &all, built.len(), &view, part_pixels)
+        let is_clear = !is_trap
+            && shows_all(&set, &all, built.len(), &view, part_pixels)
             && shows_all(&set, &card.placements, card.placements.len(), &view, part_pixels);
+        if hardship == Hardship::WrongSizes {
+            let filed = set.mismeasured(dice);
+            card.placements = settle(&set.parts, &filed, &card.placements);
+            set.parts = filed;
+        }
         Ok(Self { number, flaw, hardship, is_clear, set, card, view, photo, dice: dice.fork() })
     }
 

@@ -4,6 +4,7 @@ mod body;
 mod building;
 mod case;
 mod examples;
+pub mod fit;
 mod flaws;
 mod print;
 mod room;

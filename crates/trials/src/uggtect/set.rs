@@ -95,6 +95,16 @@ impl Set {
         Self::painted(dice, parts, 21.0)
     }
 
+    /// Its parts as a careless parts file has them: each is too long or too short, by up to a quarter.
+    pub fn mismeasured(&self, dice: &mut Dice) -> Vec<Part> {
+        let mut parts = self.parts.clone();
+        for part in &mut parts {
+            let longest = part.size.imax();
+            part.size[longest] *= f64::from(dice.scale(0.8..1.25));
+        }
+        parts
+    }
+
     /// The same parts, painted anew.
     pub fn painted(dice: &mut Dice, parts: Vec<Part>, thickness: f32) -> Self {
         let paints = PAINTS.map(|(word, class, ranges)| {

@@ -3,20 +3,20 @@
 use nalgebra::{Point2, Vector3};
 use rayon::prelude::*;
 use tableref_referee::uggtect::{
-    Accusation, Card, Check, Comparison, Flaw, FlawKind, Misplaced, Part, PartShape, Placement, RIVALS, SeenSide,
-    Testimony, Tolerance, Weights, compare,
+    Card, Check, Comparison, Flaw, FlawKind, Misplaced, Part, PartShape, Placement, RIVALS, SeenSide, Testimony,
+    Tolerance, Weights, compare,
 };
 
 use super::Monument;
+use super::accusation::Dispute;
 use super::better_view::better_view;
-use super::fit::{Fit, PART_COST, Piece, Scene, TOPPLING};
-use super::intruders::{hand_reaches, unexplained_area};
+use super::fit::{Fit, PART_COST, Scene};
+use super::intruders::{hand_reaches, is_reached_over, unexplained_area};
 use super::monument::placements;
 use super::obstacle::obstacle;
 use super::rivals::{flawed_scenes, levelled, pinned_scenes, right_scenes};
 use super::sight::Sight;
 use super::study::Study;
-use super::trace::trace;
 
 /// Score that the card's hints must gain for it to be laid on the new best scene again.
 const NEW_READING: f32 = 30.0;
@@ -30,8 +30,6 @@ const BEYOND_DOUBT: (f32, f32) = (0.97, 0.84);
 const SAME_PLACE: f64 = 1.5;
 /// A wrong reading with a smaller lead than this is not the one shown.
 const NEGLIGIBLE_LEAD: f32 = 6.0;
-/// Share of its clarity that a flaw keeps in a scene that would not stand.
-const UNSTEADY: f32 = 0.3;
 
 pub struct Hearing {
     pub testimony: Testimony,
@@ -117,12 +115,24 @@ impl Question<'_> {
         let is_lacking = checks.iter().any(|check| check.visible == 0.0)
             || comparison.flaws.iter().any(|flaw| flaw.kind == FlawKind::Missing);
         let expected = right.filter(|_| is_lacking).map(|right| right.scene.clone());
+        let has_hand = right.into_iter().chain([leading]).any(|reading| hand_reaches(fit, reading.scene));
+        let (outline, is_reached_over) =
+            (Sight::mean_outline(sights.iter()), wrong.is_some() && is_reached_over(fit, leading.scene));
+        let accusation = wrong.map(|wrong| {
+            let right = right.map(|right| {
+                let pieces = self.card.placements.iter().filter_map(|placement| right.piece_for(fit, placement));
+                (right.scene.layout(fit), checks.iter().zip(pieces).collect())
+            });
+            let (lead, is_covered) = (lead(wrong), has_hand || is_reached_over);
+            let dispute = Dispute { study, wrong: wrong.scene, layout: &layout, lead, fit: outline, is_covered, right };
+            dispute.accusation(comparison.flaws.iter().filter(|flaw| !is_unsure_side(flaw, &sides)).cloned().collect())
+        });
         let testimony = Testimony {
-            obstacle: obstacle(study, self.card, &comparison, wrong.is_none()),
-            has_hand: right.into_iter().chain([leading]).any(|reading| hand_reaches(fit, reading.scene)),
-            fit: Sight::mean_outline(sights.iter()),
+            obstacle: wrong.and_then(|_| obstacle(study, self.card, &comparison, is_reached_over)),
+            has_hand,
+            fit: outline,
             unexplained: unexplained_area(fit, leading.scene) as f32,
-            accusation: wrong.map(|wrong| accusation(fit, wrong.scene, &comparison, (&sides, &checks), lead(wrong))),
+            accusation,
             surplus: surplus.map(|wrong| lead(wrong)).fold(0.0, f32::max),
             borderline,
             checks,
@@ -202,7 +212,6 @@ impl Question<'_> {
                 part: placement.part,
                 visible: sight.visible,
                 clarity: sight.clarity(),
-                trace: if sight.clarity() < BEYOND_DOUBT.0 { trace(fit, &layout, index) } else { 1.0 },
                 margins: margins.map(|margin| margin.min(over_found)),
                 look: better_view(fit, scene, index),
             })
@@ -225,40 +234,6 @@ impl Question<'_> {
     }
 }
 
-/// What a reading earns with pieces that may not be there is taken off its lead. A flaw is not plain if its part
-/// is plainly in its right place too.
-fn accusation(
-    fit: Fit,
-    scene: &Scene,
-    comparison: &Comparison,
-    (sides, checks): (&[SeenSide], &[Check]),
-    mut lead: f32,
-) -> Accusation {
-    let (layout, mut clarity) = (scene.layout(fit), 0.0_f32);
-    let is_unsure = |flaw: &Flaw| {
-        sides.iter().any(|side| side.odds <= Weights::USUAL.wrong_side_odds && side.flaw.as_ref() == Some(flaw))
-    };
-    let flaws: Vec<_> = comparison.flaws.iter().filter(|flaw| !is_unsure(flaw)).cloned().collect();
-    for flaw in
-        flaws.iter().filter(|flaw| flaw.kind != FlawKind::SlabSide && (flaws.len() == 1 || !flaw.parts.is_empty()))
-    {
-        let mut least = 1.0_f32;
-        for pose in flaw.parts.iter().filter_map(|one| one.found) {
-            let is_it = |piece: &Piece| piece.pose.translation == pose.translation;
-            let Some(index) = scene.pieces.iter().position(is_it) else { continue };
-            let sight = Sight::of(fit, &layout, index);
-            lead -= (1.0 - sight.clarity()) * sight.score.clamp(0.0, 2.0 * PART_COST);
-            least =
-                least.min(sight.clarity() * if layout.standing_cost(fit, index) < TOPPLING { 1.0 } else { UNSTEADY });
-        }
-        let in_place = |one: &Misplaced| {
-            checks
-                .iter()
-                .find(|check| check.part == one.part && one.wanted.is_some())
-                .map_or(0.0, |check| check.clarity)
-        };
-        let alibi = flaw.parts.iter().map(in_place).reduce(f32::min).unwrap_or(0.0);
-        clarity = clarity.max((1.0 - alibi * alibi) * if flaw.kind == FlawKind::Missing { 1.0 } else { least });
-    }
-    Accusation { flaws, lead, clarity: clarity * if scene.floats(fit) { UNSTEADY } else { 1.0 } }
+fn is_unsure_side(flaw: &Flaw, sides: &[SeenSide]) -> bool {
+    sides.iter().any(|side| side.odds <= Weights::USUAL.wrong_side_odds && side.flaw.as_ref() == Some(flaw))
 }

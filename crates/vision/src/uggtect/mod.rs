@@ -1,5 +1,6 @@
 //! Ugg-Tect: what each pixel shows, and the 3D pose of every part. docs/seeing-monuments.md has the method.
 
+mod accusation;
 mod against_print;
 mod better_view;
 mod evidence;

@@ -51,7 +51,7 @@ impl View<'_> {
         let Some(mut wider) = wider else { return Ok(hearing) };
         let again = question.hear(&mut wider);
         // What the wider window adds may be the other team's, so it is believed only if it mends a flaw.
-        let flaws = |hearing: &Hearing| hearing.testimony.accusation.as_ref().map_or(0, |it| it.flaws.len());
+        let flaws = |hearing: &Hearing| hearing.testimony.accusation.as_ref().map_or(0, |it| it.differences().count());
         if flaws(&again) >= flaws(&hearing) && flaws(&hearing) > 0 {
             return Ok(hearing);
         }
@@ -160,7 +160,7 @@ impl<'a> Panel<'a> {
         let later = (0..view).filter(|&other| self.views[other].shot == self.views[view].shot);
         let right = later.map(|other| &self.hearings[other].testimony).filter(|later| later.accusation.is_none());
         let seen: Vec<_> = right.flat_map(|later| &later.checks).filter(|check| check.clarity > PLAINLY_SEEN).collect();
-        let mut at_fault = accusation.flaws.iter().flat_map(|flaw| &flaw.parts);
+        let mut at_fault = accusation.differences().flat_map(|flaw| &flaw.parts);
         !seen.is_empty() && at_fault.all(|one| one.wanted.is_some() && seen.iter().any(|check| check.part == one.part))
     }
 }

@@ -14,16 +14,9 @@ const FAINTEST_EDGE: f32 = 0.035;
 const BLACK_LEVEL: f32 = 25.0;
 /// Pixels of outline with no edge that are added, so that a sliver proves nothing.
 const PRIOR_PIXELS: f32 = 20.0;
-/// The trace of a piece whose whole place has its hue. It is just enough, since a part may hide there with no edge.
-const FULL_CAMOUFLAGE: f32 = 0.36;
-
-/// From 0 to 1: how much speaks for a piece being there after all.
-pub fn trace(fit: Fit, layout: &Layout, index: usize) -> f32 {
-    faint_outline(fit, layout, index).max(FULL_CAMOUFLAGE * camouflage(fit, layout, index))
-}
 
 /// From 0 to 1: the share of the piece's visible pixels that have its hue anyway. Any shadow passes for grey.
-fn camouflage(fit: Fit, layout: &Layout, index: usize) -> f32 {
+pub fn camouflage(fit: Fit, layout: &Layout, index: usize) -> f32 {
     let paint = fit.kit.paints[fit.kit.kinds[layout.sprites[index].piece.kind].paint];
     if paint.is_neutral() {
         return 0.0;
@@ -34,7 +27,7 @@ fn camouflage(fit: Fit, layout: &Layout, index: usize) -> f32 {
 }
 
 /// From -1 to 1: how far the picture's edges, however faint, run along the piece's visible lines and not across them.
-fn faint_outline(fit: Fit, layout: &Layout, index: usize) -> f32 {
+pub fn faint_outline(fit: Fit, layout: &Layout, index: usize) -> f32 {
     let (image, in_front) = (&fit.evidence.segmentation.image, layout.in_front_of(index));
     let samples: Vec<_> = layout.sprites[index].visible_samples(&in_front).filter(|sample| sample.outer).collect();
     let length = samples.iter().map(|sample| sample.length).sum::<f32>() + PRIOR_PIXELS;
