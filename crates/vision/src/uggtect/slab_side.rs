@@ -5,7 +5,7 @@ use nalgebra::{Point2, Vector2, Vector3};
 use tableref_referee::uggtect::Part;
 
 use super::fit::{Fit, Layout, Pinhole, Scene};
-use super::segmentation::Class;
+use super::segmentation::{Class, Segmentation};
 use crate::numbers::{quantile, ramp};
 
 /// How bright paints look beside white, in their brightest channel, and how much that is trusted.
@@ -21,7 +21,7 @@ const OTHER_BRIGHTNESS: (f32, f32) = (0.75, 0.2);
 /// A slab this bright beside white is midway between light and dark card.
 const MIDDLE_GREY: f32 = 0.65;
 /// Logarithm of the factor by which a slab must differ from that for each unit of log odds, where another face looks
-/// the same way. This, the next and the network's weight are a logistic regression on views with known sides.
+/// the same way. This, the next and the network's weight were fitted to views with known sides.
 const UNIT_MARGIN: f32 = 0.07;
 /// Added to that margin for each radian between the slab and the faces that it is compared with.
 const MARGIN_PER_RADIAN: f32 = 0.106;
@@ -41,10 +41,16 @@ const CLIPPED: (f32, f32) = (0.12, 0.5);
 const SHADOW_DROP: f32 = 0.3;
 /// Grey levels added before a logarithm, so that noise in the dark stays small.
 const BLACK_LEVEL: f32 = 10.0;
-/// The most log odds that the comparison gives.
-const MAX_ODDS: f32 = 11.0;
+/// The most log odds that the comparison gives. One shadow over the other parts can mislead it by any amount.
+const MAX_ODDS: f32 = 3.0;
 /// How much the network's log odds count. It is too sure, and takes a middling dark side for light.
-const NETWORK_WEIGHT: f32 = 0.47;
+const NETWORK_WEIGHT: f32 = 0.65;
+/// The log odds that a dark side loses for each factor of e by which the table beside it is darker than elsewhere.
+const SHADE_WEIGHT: f32 = 25.0;
+/// Pixels left and right of a slab in which the table has the same light.
+const SHADE_REACH: f32 = 12.0;
+/// Out of 255: a pixel with less of every class is the table's.
+const TABLE: u32 = 40;
 /// Pixels of doubt that are added to both sides, so that a sliver decides nothing.
 const PRIOR_PIXELS: f32 = 25.0;
 
@@ -70,7 +76,35 @@ pub fn shown_side(fit: Fit, scene: &Scene, layout: &Layout, slab: usize) -> Side
     };
     let odds = NETWORK_WEIGHT * (area(Class::LightSlab) / area(Class::DarkSlab)).ln()
         + compared_odds(fit, scene, layout, slab).unwrap_or(0.0);
-    Side { is_light: odds > 0.0, odds: odds.abs() }
+    // A dark mat looks like a shadow, so shade only takes belief away.
+    let doubt = if odds > 0.0 { 0.0 } else { SHADE_WEIGHT * shade(fit, layout, slab) };
+    Side { is_light: odds > 0.0, odds: (odds.abs() - doubt).max(0.0) }
+}
+
+/// The logarithm of the factor by which even the lit table beside the slab is darker than most of the table.
+fn shade(fit: Fit, layout: &Layout, slab: usize) -> f32 {
+    let (Segmentation { classes, image, .. }, outline) = (&fit.evidence.segmentation, &layout.sprites[slab].silhouette);
+    let (mut everywhere, mut beside) = (Vec::new(), Vec::new());
+    for (y, x) in ndarray::indices((image.height() / 2, image.width() / 2)).into_iter().map(|(y, x)| (2 * y, 2 * x)) {
+        if classes[(y, x)].iter().copied().map(u32::from).sum::<u32>() < TABLE {
+            let brightest = brightest(image.pixels()[y * image.width() + x]);
+            everywhere.push(brightest);
+            beside.extend(outline.holds(Vector2::new(x as f32, y as f32), SHADE_REACH).then_some(brightest));
+        }
+    }
+    if beside.is_empty() {
+        0.0
+    } else {
+        (level(quantile(everywhere, 0.5)) - level(quantile(beside, LIT_QUANTILE))).max(0.0)
+    }
+}
+
+fn brightest([blue, green, red]: [u8; 3]) -> u8 {
+    blue.max(green).max(red)
+}
+
+fn level(channel: u8) -> f32 {
+    (f32::from(channel) + BLACK_LEVEL).ln()
 }
 
 /// The log odds of the light side, from the slab's brightness.
@@ -123,8 +157,7 @@ fn faces(fit: Fit, camera: &Pinhole, layout: &Layout, index: usize) -> Vec<Face>
         let facing = (0..heights.len()).filter(|&face| heights[face] > 0.0);
         let crossings = facing.map(|face| (heights[face] / -solid.faces[face].normal.dot(&ray), face));
         if let Some((_, face)) = crossings.max_by(|a, b| a.0.total_cmp(&b.0)) {
-            let [blue, green, red] = image.pixels()[at[0] * image.width() + at[1]];
-            levels[face].push((f32::from(blue.max(green).max(red)) + BLACK_LEVEL).ln());
+            levels[face].push(brightest(image.pixels()[at[0] * image.width() + at[1]]));
         }
     }
     let shown = solid.faces.iter().zip(levels).filter(|(_, levels)| !levels.is_empty());
@@ -132,8 +165,8 @@ fn faces(fit: Fit, camera: &Pinhole, layout: &Layout, index: usize) -> Vec<Face>
         .map(|(face, levels)| Face {
             normal: piece.pose.rotation * face.normal,
             pixels: levels.len(),
-            streak: quantile(levels.iter().copied(), STREAK_QUANTILE),
-            level: quantile(levels, LIT_QUANTILE),
+            streak: level(quantile(levels.iter().copied(), STREAK_QUANTILE)),
+            level: level(quantile(levels, LIT_QUANTILE)),
         })
         .collect()
 }
