@@ -49,6 +49,20 @@ impl Image {
         coloured.nth(allowed).is_none()
     }
 
+    /// The mean of nine pixels of the block in this column and row, where a block has `side` pixels each way.
+    #[inline]
+    pub(crate) fn block_mean(&self, [column, row]: [usize; 2], side: usize) -> [f32; 3] {
+        let (offsets, mut sum) = ([side / 6, side / 2, 5 * side / 6], [0_u16; 3]);
+        let block = &self.pixels()[(row * self.width() + column) * side..];
+        for down in offsets {
+            for right in offsets {
+                let [blue, green, red] = block[down * self.width() + right].map(u16::from);
+                sum = [sum[0] + blue, sum[1] + green, sum[2] + red];
+            }
+        }
+        sum.map(|sum| f32::from(sum) / 9.0)
+    }
+
     /// Swaps left and right.
     pub fn mirror(&mut self) {
         let width = self.width().max(1);
@@ -84,6 +98,7 @@ impl Image {
     }
 
     /// Row after row, each pixel as blue, green and red.
+    #[inline]
     pub fn pixels(&self) -> &[[u8; 3]] {
         self.bgr.as_slice().expect("images are contiguous").as_chunks().0
     }

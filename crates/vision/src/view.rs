@@ -1,7 +1,7 @@
 //! What a live view needs of a picture, whatever the game.
 
 use nalgebra::Point2;
-use opencv::core::{Point, Rect, Scalar};
+use opencv::core::{Point, Rect, Scalar, Size};
 use opencv::imgproc::{self, FONT_HERSHEY_DUPLEX, LINE_AA};
 use opencv::prelude::*;
 
@@ -42,7 +42,14 @@ impl Image {
         if self.width() <= width {
             return Ok(self.clone());
         }
-        self.resized(width, (self.height() * width).div_ceil(self.width()))
+        let height = (self.height() * width).div_ceil(self.width());
+        if self.width() >= 2 * width {
+            return self.resized(width, height);
+        }
+        // This takes every pixel in too, and is several times quicker than averaging areas.
+        let mut smaller = Self::new(width, height);
+        imgproc::resize_def(&self.mat()?, &mut smaller.mat_mut()?, Size::new(width as i32, height as i32))?;
+        Ok(smaller)
     }
 
     /// The part around some pixels, with half their extent to spare on each side.

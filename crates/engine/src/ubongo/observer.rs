@@ -1,5 +1,6 @@
 //! Runs vision's watcher of boards, and passes on to it what the game knows.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -64,6 +65,7 @@ impl Observer<Ubongo> for BoardObserver {
         let changed = changed.into_iter().map(|place| Observation::At(place, Sighted::Changed));
         let mut seen: Vec<_> =
             [Observation::Boards(boards)].into_iter().chain(placed).chain(changed).map(Seen::now).collect();
+        let judged = LazyCell::new(|| Arc::new(frame.picture.clone()));
         for sighting in sightings {
             let (sighted, is_pictured) = match sighting.seen {
                 ubongo::Seen::Seated => continue,
@@ -76,7 +78,7 @@ impl Observer<Ubongo> for BoardObserver {
             seen.push(Seen {
                 since: Some(sighting.time),
                 observation: Observation::At(sighting.place, sighted),
-                frames: picture.iter().map(|_| Arc::new(frame.picture.clone())).collect(),
+                frames: picture.iter().map(|_| Arc::clone(&judged)).collect(),
                 picture,
             });
         }

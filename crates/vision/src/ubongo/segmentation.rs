@@ -7,7 +7,6 @@ use ndarray::Array2;
 use opencv::core::{Mat, Size};
 use opencv::imgproc;
 use opencv::prelude::*;
-use rayon::prelude::*;
 use tableref_referee::ubongo::Cell;
 
 use super::cells::middle;
@@ -83,15 +82,18 @@ impl Segments {
     fn from_odds(odds: &Tensor, image: Image) -> Self {
         let [width, height] = image.size();
         let mut maps: [Map; Class::COUNT] = std::array::from_fn(|_| Map::zeros((height, width)));
-        maps.par_iter_mut().enumerate().for_each(|(class, map)| {
-            let values = map.as_slice_mut().expect("maps are contiguous");
-            for (y, row) in values.chunks_exact_mut(width.max(1)).enumerate() {
-                for (pair, four) in row.chunks_mut(2).zip(odds.row(y / 2).as_chunks::<{ 4 * OUTPUTS }>().0) {
-                    pair.iter_mut().enumerate().for_each(|(x, value)| *value = four[quarter(x, y) * OUTPUTS + class]);
-                }
+        // Row by row, since the odds of a whole picture do not stay in a cache.
+        for y in 0..height {
+            let squares = odds.row(y / 2).as_chunks::<{ 4 * OUTPUTS }>().0;
+            for (class, map) in maps.iter_mut().enumerate() {
+                let row = map.row_mut(y).into_slice().expect("maps are contiguous");
+                let [left, right] = [0, 1].map(|x| quarter(x, y) * OUTPUTS + class);
+                let (pairs, odd) = row.as_chunks_mut();
+                pairs.iter_mut().zip(squares).for_each(|(pair, square)| *pair = [square[left], square[right]]);
+                odd.iter_mut().for_each(|last| *last = squares[width / 2][left]);
+                to_probabilities(row, CERTAIN);
             }
-            to_probabilities(values, CERTAIN);
-        });
+        }
         Self { maps, image }
     }
 

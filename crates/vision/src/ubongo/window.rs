@@ -51,8 +51,9 @@ impl Window {
     #[inline]
     pub fn index(self, at: Point2<f64>) -> (usize, usize) {
         // Adding 1 first makes the cast round down just outside the window too.
-        let along =
-            |first: i32, at: f64| (((at - f64::from(first)) * f64::from(self.per_cell) + 1.0) as usize).wrapping_sub(1);
+        let along = |first: i32, at: f64| {
+            (((at - f64::from(first)) * f64::from(self.per_cell) + 1.0) as i32 as usize).wrapping_sub(1)
+        };
         (along(self.first.1, at.y), along(self.first.0, at.x))
     }
 

@@ -90,6 +90,7 @@ fn shrunk_to(photo: &Image, pixels: f64) -> Result<Image> {
 impl Overview {
     /// The network does not know parts that fill the picture, so a close-up is looked at far smaller.
     pub fn of(photo: &Image) -> Result<Self> {
+        let _stage = tracing::debug_span!("overview").entered();
         let usual = shrunk_to(photo, OVERVIEW_PIXELS)?;
         let small = shrunk_to(&usual, OVERVIEW_PIXELS / CLOSE_UP.0)?;
         let (usual, small) = rayon::join(|| Segmentation::of(usual), || Segmentation::of(small));

@@ -8,8 +8,6 @@ use crate::numbers::quantile;
 
 /// Cells on the thumbnail's longer side. A part is two to four across.
 const SIDE: usize = 200;
-/// Samples on the side of a cell.
-const SAMPLES: usize = 3;
 /// A channel has changed if it differs by this many grey levels plus this share of its value.
 const CHANGE: (f32, f32) = (10.0, 0.1);
 /// The camera has moved if this share of the cells with an edge change at once. Hands change fewer.
@@ -48,7 +46,9 @@ impl Region {
 }
 
 fn differ(one: Colour, other: Colour) -> bool {
-    (0..3).any(|channel| (one[channel] - other[channel]).abs() > CHANGE.0 + CHANGE.1 * one[channel].max(other[channel]))
+    let exceeds = |high: f32, low: f32| (1.0 - CHANGE.1) * high - low > CHANGE.0;
+    (0..3)
+        .fold(false, |any, channel| any | exceeds(one[channel], other[channel]) | exceeds(other[channel], one[channel]))
 }
 
 impl Motion {
@@ -56,7 +56,10 @@ impl Motion {
     pub fn step(&mut self, time: f64, picture: &Image) -> bool {
         self.step = picture.width().max(picture.height()).div_ceil(SIDE).max(1);
         let (width, height) = (picture.width() / self.step, picture.height() / self.step);
-        self.sample(picture, width, height);
+        self.colours.clear();
+        for row in 0..height {
+            self.colours.extend((0..width).map(|column| picture.block_mean([column, row], self.step)));
+        }
         let Some(cells) = self.cells.as_mut().filter(|cells| cells.dim() == (height, width)) else {
             let fresh = self.colours.iter().map(|&settled| Cell { settled, changed_at: time, studied: [-1e3; 3] });
             self.cells = Array2::from_shape_vec((height, width), fresh.collect()).ok();
@@ -85,31 +88,19 @@ impl Motion {
         moved_edges > width && moved_edges as f32 > SHAKEN_SHARE * edges as f32
     }
 
-    fn sample(&mut self, picture: &Image, width: usize, height: usize) {
-        let offsets: [usize; SAMPLES] = std::array::from_fn(|sample| (2 * sample + 1) * self.step / (2 * SAMPLES));
-        self.colours.clear();
-        self.colours.resize(width * height, [0.0; 3]);
-        for (y, colours) in self.colours.chunks_exact_mut(width.max(1)).enumerate() {
-            for down in offsets {
-                let row = &picture.pixels()[(y * self.step + down) * picture.width()..][..picture.width()];
-                for (colour, pixels) in colours.iter_mut().zip(row.chunks_exact(self.step)) {
-                    for (channel, sum) in colour.iter_mut().enumerate() {
-                        *sum += offsets.iter().map(|&right| f32::from(pixels[right][channel])).sum::<f32>()
-                            / (SAMPLES * SAMPLES) as f32;
-                    }
-                }
-            }
-        }
-    }
-
     fn pixel(&self, (y, x): (usize, usize)) -> Point2<f64> {
         Point2::new(x as f64 + 0.5, y as f64 + 0.5) * self.step as f64
     }
 
     fn within<'a>(&'a self, region: &'a Region) -> impl Iterator<Item = (Point2<f64>, &'a Cell)> {
-        let all =
-            self.cells.iter().flat_map(|cells| cells.indexed_iter().map(|(index, cell)| (self.pixel(index), cell)));
-        all.filter(|(pixel, _)| region.holds(pixel))
+        let near = self.cells.iter().flat_map(move |cells| {
+            let along = |axis: usize, count: usize| {
+                region.low[axis] as usize / self.step..count.min(region.high[axis] as usize / self.step + 1)
+            };
+            let (rows, columns) = (along(1, cells.nrows()), along(0, cells.ncols()));
+            rows.flat_map(move |y| columns.clone().map(move |x| (self.pixel((y, x)), &cells[(y, x)])))
+        });
+        near.filter(|(pixel, _)| region.holds(pixel))
     }
 
     /// Square pixels of a region that changed after `time`.

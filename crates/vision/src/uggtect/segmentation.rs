@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
-use nalgebra::Vector3;
+use nalgebra::{Vector2, Vector3};
 use ndarray::Array2;
 use rayon::prelude::*;
 
+use super::evidence::Raster;
 use crate::network::{INPUTS, Network, STRIDE, Tensor, quarter, to_probabilities};
 use crate::numbers::quantile;
 use crate::{Image, Result};
@@ -62,23 +63,30 @@ impl Segmentation {
     pub fn of(image: Image) -> Self {
         let _stage = tracing::debug_span!("segment").entered();
         let mut outputs = NETWORK.run_on(network_input(&image));
-        outputs.par_rows_mut().for_each(|(_, row)| to_probabilities(row, f32::MAX));
-        let shape = (image.height(), image.width());
-        let at = |(y, x): (usize, usize)| &outputs.pixel(x / 2, y / 2)[quarter(x, y) * OUTPUTS..][..CHANNELS];
+        let (width, shape) = (image.width(), (image.height(), image.width()));
+        let (mut classes, mut ridges) = (Array2::default(shape), Array2::default(shape));
         let signed = |values: &[f32], first: usize| [0, 1].map(|axis| (2.0 * values[first + axis] - 1.0) / EDGE_RANGE);
-        let (mut up, mut area) = (0.0, 1.0);
-        let classes = || {
-            Array2::from_shape_fn(shape, |index| {
-                let shares = &at(index)[..Class::COUNT];
-                let sum: f32 = shares.iter().sum();
-                let part = (sum - shares[Class::Hand as usize]).powi(2);
-                (up, area) = (up - signed(at(index), UP_CHANNELS)[1] * part, area + part);
-                std::array::from_fn(|class| (255.0 * shares[class] / sum.max(1.0)) as u8)
-            })
-        };
-        let (classes, ridges) =
-            rayon::join(classes, || Array2::from_shape_fn(shape, |index| signed(at(index), EDGE_CHANNELS)));
-        Self { ridges, image, classes, uprightness: up / area }
+        let pairs_of_rows =
+            classes.values_mut().par_chunks_mut(2 * width).zip(ridges.values_mut().par_chunks_mut(2 * width));
+        // For each pair of rows: how far its parts point up, and their area.
+        let votes = outputs.par_rows_mut().zip(pairs_of_rows).map(|((_, squares), (classes, ridges))| {
+            to_probabilities(squares, f32::MAX);
+            let (pixels, mut vote) = (squares.as_chunks::<OUTPUTS>().0, Vector2::zeros());
+            for (y, (classes, ridges)) in classes.chunks_mut(width).zip(ridges.chunks_mut(width)).enumerate() {
+                for (x, (classes, ridge)) in classes.iter_mut().zip(ridges).enumerate() {
+                    let values = &pixels[x / 2 * 4 + quarter(x, y)];
+                    let sum: f32 = values[..Class::COUNT].iter().sum();
+                    let (part, scale) = ((sum - values[Class::Hand as usize]).powi(2), 255.0 / sum.max(1.0));
+                    vote += Vector2::new(-signed(values, UP_CHANNELS)[1], 1.0) * part;
+                    *classes = std::array::from_fn(|class| (scale * values[class]) as u8);
+                    *ridge = signed(values, EDGE_CHANNELS);
+                }
+            }
+            vote
+        });
+        // In order, so that the sum is the same on any number of cores.
+        let vote: Vector2<f32> = votes.collect::<Vec<_>>().iter().sum();
+        Self { ridges, image, classes, uprightness: vote.x / (vote.y + 1.0) }
     }
 
     /// The network overlooks a faint white part at one scale that it sees at another, so this asks it twice.

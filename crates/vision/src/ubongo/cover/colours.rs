@@ -43,6 +43,9 @@ pub struct Rectified {
 impl Rectified {
     /// On the soft log scale. Beyond the picture, its edge is repeated.
     pub fn of(image: &Image, pixel_from_cell: &Homography, window: Window) -> Self {
+        /// Places are in fixed point, since casting each sample's takes most of the time.
+        const FRACTION_BITS: i32 = 8;
+        let fixed = |pixels: f32| i64::from((pixels * (1 << FRACTION_BITS) as f32) as i32);
         let ([width, height], (rows, columns)) = (image.size(), window.dim());
         let shrink = cell_sides(pixel_from_cell, window.point((rows / 2, columns / 2)))[1] / f64::from(window.per_cell);
         let samples = shrink.ceil().clamp(1.0, MAX_SAMPLES) as usize;
@@ -56,17 +59,16 @@ impl Rectified {
                 Vector2::new(sample % samples, sample / samples).cast::<f32>().add_scalar((1.0 - samples as f32) / 2.0)
             };
             let spread: Vec<_> =
-                (0..samples * samples).map(|sample| (steps * from_middle(sample)).add_scalar(0.5)).collect();
+                (0..samples * samples).map(|sample| (steps * from_middle(sample)).add_scalar(0.5).map(fixed)).collect();
             colours.extend((0..columns).map(|column| {
-                let centre = pixel_from_window.apply(Point2::new(column as f64, row as f64));
+                let centre = pixel_from_window.apply(Point2::new(column as f64, row as f64)).map(|at| fixed(at as f32));
                 let mut sum = [0_u16; 3];
                 for step in &spread {
-                    let (x, y) = (centre.x as f32 + step.x, centre.y as f32 + step.y);
-                    let pixel =
-                        pixels[(y as u32 as usize).min(height - 1) * width + (x as u32 as usize).min(width - 1)];
+                    let whole = |at: i64, side: usize| ((at >> FRACTION_BITS).max(0) as usize).min(side - 1);
+                    let pixel = pixels[whole(centre.y + step.y, height) * width + whole(centre.x + step.x, width)];
                     sum = [sum[0] + u16::from(pixel[0]), sum[1] + u16::from(pixel[1]), sum[2] + u16::from(pixel[2])];
                 }
-                let level = |channel: usize| scale[(f32::from(sum[channel]) * to_step + 0.5) as u32 as usize];
+                let level = |channel: usize| scale[(f32::from(sum[channel]) * to_step + 0.5) as u16 as usize];
                 Colour::new(level(0), level(1), level(2))
             }));
         }

@@ -21,6 +21,11 @@ const MIN_FILLED: f32 = 0.5;
 /// Judges every board in `photo`, and gives the one with the most tiles first. A photo of the `empty` boards tells
 /// their puzzles and outlines. With no `die`, any one printed row counts.
 pub fn judge_photo(photo: &Image, empty: Option<&Image>, die: Option<u8>, stages: &Stages) -> Result<Vec<JudgedBoard>> {
+    // From within the pool, no stage has to wake it.
+    rayon::scope(|_| judge_boards(photo, empty, die, stages))
+}
+
+fn judge_boards(photo: &Image, empty: Option<&Image>, die: Option<u8>, stages: &Stages) -> Result<Vec<JudgedBoard>> {
     let mut judge = Judge { photo, die, stages, sites: None, judged: Vec::new() };
     let mut lost = Vec::new();
     if let Some(empty) = empty {

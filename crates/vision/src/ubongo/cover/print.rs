@@ -123,6 +123,11 @@ impl Print {
         Self { bounds, pictures, levels, light: overall_light(image) }
     }
 
+    /// For a print that was taken from a part of the picture that `whole` was.
+    pub fn take_light_of(&mut self, whole: &Self) {
+        self.light = whole.light;
+    }
+
     /// The pose near `guess`, which may be off by about half a cell.
     pub fn follow(&self, image: &Image, guess: &Homography) -> Pose {
         let _stage = tracing::debug_span!("follow print").entered();
@@ -319,15 +324,19 @@ fn steepest_spots(
     picture_at: impl Fn(Point2<f64>) -> Option<usize>,
 ) -> Vec<Spot> {
     let ([right, down], steepness) = (patch.gradients(), patch.steepness());
-    let mut print: Vec<(usize, usize)> =
-        ndarray::indices(patch.window.dim()).into_iter().filter(|index| is_print(patch.window.point(*index))).collect();
-    let block = |(row, column): &(usize, usize)| (row / BLOCK, column / BLOCK);
-    print.sort_by(|a, b| block(a).cmp(&block(b)).then(steepness[*b].total_cmp(&steepness[*a])));
-    let steepest = print
-        .chunk_by(|a, b| block(a) == block(b))
-        .flat_map(|within| &within[..2 * within.len() / patch.window.per_cell as usize]);
-    let print: Vec<_> = steepest
-        .copied()
+    let (rows, columns) = patch.window.dim();
+    let steepest_in = |(row, column): (usize, usize)| {
+        let along = |block: usize, end: usize| block * BLOCK..end.min((block + 1) * BLOCK);
+        let block = along(row, rows).flat_map(|y| along(column, columns).map(move |x| (y, x)));
+        let mut print: Vec<_> =
+            block.filter(|index| is_print(patch.window.point(*index))).map(|index| (steepness[index], index)).collect();
+        print.sort_by(|a, b| b.0.total_cmp(&a.0));
+        print.truncate(2 * print.len() / patch.window.per_cell as usize);
+        print.into_iter().map(|(_, index)| index)
+    };
+    let print: Vec<_> = ndarray::indices((rows.div_ceil(BLOCK), columns.div_ceil(BLOCK)))
+        .into_iter()
+        .flat_map(steepest_in)
         .filter(|index| patch.window.per_cell < PER_CELL || steepness[*index] > MIN_STEEPNESS)
         .collect();
     let spot = |&index: &(usize, usize)| {

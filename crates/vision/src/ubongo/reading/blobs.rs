@@ -171,7 +171,7 @@ fn run_ends(row: &[u8], level: u8, ends: &mut Vec<usize>) {
     for (index, chunk) in chunks.iter().enumerate() {
         let is_in_run = ends.len() % 2 == 1;
         // Most chunks hold no end, and this test is one vector instruction.
-        if chunk.iter().fold(false, |any, &value| any | ((value > level) != is_in_run)) {
+        if chunk.map(|value| value > level) != [is_in_run; LANES] {
             scan(chunk, index * LANES, ends);
         }
     }

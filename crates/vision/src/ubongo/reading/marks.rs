@@ -156,16 +156,19 @@ impl Frame {
             })
         };
         let (across, down) = (lines(origin.x, columns), lines(origin.y, rows));
+        let (values, per_sample) = (self.integral.as_slice().expect("it is contiguous"), (side * side).recip() as f32);
         let (mut sums, mut fills) = ([[0.0; GRID]; GRID], [0.0; GRID * GRID]);
-        for (y, &(row, lower)) in down[..counts[1] + 3].iter().enumerate() {
-            for (x, &(column, right)) in across[..counts[0] + 3].iter().enumerate() {
-                let along =
-                    |row| self.integral[(row, column)] * (1.0 - right) + self.integral[(row, column + 1)] * right;
-                sums[y][x] = along(row) * (1.0 - lower) + along(row + 1) * lower;
-                if x > 0 && y > 0 {
-                    let sum = sums[y][x] - sums[y - 1][x] - sums[y][x - 1] + sums[y - 1][x - 1];
-                    fills[(y - 1) * GRID + x - 1] = sum / (side * side) as f32;
-                }
+        for (sums, &(row, lower)) in sums.iter_mut().zip(&down[..counts[1] + 3]) {
+            for (sum, &(column, right)) in sums.iter_mut().zip(&across[..counts[0] + 3]) {
+                let along = |pair: &[f32]| pair[0] + (pair[1] - pair[0]) * right;
+                let [above, below] = [row, row + 1].map(|row| along(&values[row * columns + column..][..2]));
+                *sum = above + (below - above) * lower;
+            }
+        }
+        for (fills, pair) in fills.as_chunks_mut::<GRID>().0.iter_mut().zip(sums[..counts[1] + 3].windows(2)) {
+            let strip: [f32; GRID] = std::array::from_fn(|x| pair[1][x] - pair[0][x]);
+            for (fill, ends) in fills.iter_mut().zip(strip[..counts[0] + 3].windows(2)) {
+                *fill = (ends[1] - ends[0]) * per_sample;
             }
         }
         fills
@@ -186,7 +189,10 @@ impl Frame {
             let origin = low + spare.component_mul(&shares);
             let fills = self.fills(origin, [counts.x as usize, counts.y as usize], side);
             let misfit = |cells: u64| 1.0 + bits(cells).map(|bit| 1.0 - 2.0 * fills[bit]).sum::<f32>() / mass;
-            let above = |level: f32| (0..).zip(fills).fold(0, |set, (bit, fill)| set | u64::from(fill > level) << bit);
+            let above = |level: f32| {
+                let used = fills[..GRID * (counts.y as usize + 2)].iter();
+                used.rfold(0, |set, fill| set << 1 | u64::from(*fill > level))
+            };
             let solid = above(0.5);
             if misfit(solid) > HOPELESS_MISFIT && shares == Vector2::repeat(0.5) {
                 return;

@@ -32,14 +32,18 @@ const MAX_BLOBS: usize = 80;
 const SAME_PLACE: f64 = 0.7;
 const SAME_SMALL_PLACE: f64 = 0.3;
 
+/// Rows and columns.
+type Pixels = Vec<(usize, usize)>;
+
 pub(in crate::ubongo) struct Pictures<'a> {
     image: &'a Image,
     stages: &'a Stages,
     view: View,
     pub(super) patch: Patch,
-    /// As the network saw them.
-    seen: Vec<Picture>,
-    /// Other looks, each taken only when it is needed: traced by colour, and by the network at a larger scale.
+    /// The pixels of each, as the network saw them.
+    found: Vec<Pixels>,
+    /// Readings, each made only when it is needed: of those, traced by colour, and by the network at a larger scale.
+    seen: OnceLock<Vec<Picture>>,
     traced: OnceLock<Vec<Picture>>,
     enlarged: OnceLock<Vec<Picture>>,
 }
@@ -55,23 +59,23 @@ impl<'a> Pictures<'a> {
     ) -> Result<Option<Self>> {
         let patch = Patch::of(image, &view.pixel_from_cell, Window::over(widened(field, MARGIN), PICTURE_SCALE))?;
         stages.show("pictures", || Ok(patch.segments.picture()));
-        let seen = marked(&patch, &patch.segments[Class::Picture], |at| {
+        let found = picture_blobs(patch.window, &patch.segments[Class::Picture], |at| {
             holds(&field, at, MARGIN) && view.shows(at) && is_own(at)
         })?;
-        let (traced, enlarged) = Default::default();
-        Ok((!seen.is_empty()).then_some(Self { image, stages, view, patch, seen, traced, enlarged }))
+        let (seen, traced, enlarged) = Default::default();
+        Ok((!found.is_empty()).then_some(Self { image, stages, view, patch, found, seen, traced, enlarged }))
     }
 
     /// Whether there are enough for this to be a board.
     pub fn are_several(&self) -> bool {
-        self.seen.iter().filter(|picture| picture.is_crisp()).count() > 1
+        self.seen().iter().filter(|picture| picture.is_crisp()).count() > 1
     }
 
     /// Counts cells from `origin`, for an area whose corner is there.
     pub fn move_origin(&mut self, origin: Cell) {
         self.patch.window.move_origin(origin);
         self.view.move_origin(origin);
-        let looks = [Some(&mut self.seen), self.traced.get_mut(), self.enlarged.get_mut()];
+        let looks = [self.seen.get_mut(), self.traced.get_mut(), self.enlarged.get_mut()];
         looks.into_iter().flatten().flatten().for_each(|picture| picture.move_origin(corner(origin).coords));
     }
 
@@ -80,17 +84,17 @@ impl<'a> Pictures<'a> {
         let is_clear =
             |rows: &Option<Vec<RowReading>>| rows.as_ref().is_some_and(|rows| rows.iter().all(|row| row.is_clear));
         if !self.are_small() {
-            let seen = rows::read(&self.seen, area);
-            if self.seen.len() < 2 || is_clear(&seen) {
+            let seen = rows::read(self.seen(), area);
+            if self.found.len() < 2 || is_clear(&seen) {
                 return Ok(seen);
             }
-            let mended = rows::read(&mended(&self.seen, self.traced()?), area);
+            let mended = rows::read(&mended(self.seen(), self.traced()?), area);
             if is_clear(&mended) {
                 return Ok(mended);
             }
             // A bolder look also turns drawings into pictures, so those that only it finds give a guess.
-            let bolder = joined(&self.seen, &self.faint()?, SAME_PLACE);
-            let completed = rows::read(&bolder[..self.seen.len()], area);
+            let bolder = joined(self.seen(), &self.faint()?, SAME_PLACE);
+            let completed = rows::read(&bolder[..self.found.len()], area);
             if is_clear(&completed) {
                 return Ok(completed);
             }
@@ -112,16 +116,20 @@ impl<'a> Pictures<'a> {
     }
 
     fn are_small(&self) -> bool {
-        self.seen.len() >= MANY_PICTURES
+        self.found.len() >= MANY_PICTURES
     }
 
     /// The box around the pictures' middles, and a window that holds them whole.
     fn field(&self) -> (Bounds, Window) {
         /// Cells from the middle of a picture to beyond its end, for small ones and for others.
         const REACH: [f64; 2] = [0.7, 1.6];
-        let middles = bounds(self.seen.iter().map(|picture| picture.centre));
+        let middles = bounds(self.found.iter().map(|pixels| middle_of(self.patch.window, pixels)));
         let (reach, scale) = if self.are_small() { (REACH[0], SMALL_PICTURE_SCALE) } else { (REACH[1], PICTURE_SCALE) };
         (widened(middles, reach / 2.0), Window::over(widened(middles, reach), scale))
+    }
+
+    fn seen(&self) -> &[Picture] {
+        self.seen.get_or_init(|| read_blobs(self.patch.window, &self.patch.segments[Class::Picture], &self.found))
     }
 
     /// With the parts that the network was in doubt about.
@@ -157,20 +165,28 @@ fn widened([low, high]: Bounds, cells: f64) -> Bounds {
     [low - Vector2::repeat(cells), high + Vector2::repeat(cells)]
 }
 
+fn middle_of(window: Window, pixels: &[(usize, usize)]) -> Point2<f64> {
+    let [low, high] = bounds(pixels.iter().map(|pixel| window.point(*pixel)));
+    nalgebra::center(&low, &high)
+}
+
 /// Whether a blob has the size of a picture, and its middle is where one `may_lie`.
 fn is_picture(window: Window, pixels: &[(usize, usize)], may_lie: impl Fn(Point2<f64>) -> bool) -> bool {
-    (MIN_PIXELS..(MAX_PICTURE_CELLS * window.per_cell.pow(2)) as usize).contains(&pixels.len()) && {
-        let [low, high] = bounds(pixels.iter().map(|pixel| window.point(*pixel)));
-        may_lie(nalgebra::center(&low, &high))
-    }
+    (MIN_PIXELS..(MAX_PICTURE_CELLS * window.per_cell.pow(2)) as usize).contains(&pixels.len())
+        && may_lie(middle_of(window, pixels))
+}
+
+fn picture_blobs(window: Window, map: &Map, may_lie: impl Fn(Point2<f64>) -> bool) -> Result<Vec<Pixels>> {
+    Ok(blobs(map, 0.5)?.into_iter().filter(|pixels| is_picture(window, pixels, &may_lie)).take(MAX_BLOBS).collect())
+}
+
+fn read_blobs(window: Window, map: &Map, found: &[Pixels]) -> Vec<Picture> {
+    found.par_iter().map(|pixels| Picture::new(&Blob::new(window, pixels, |at| map.get(at).copied()))).collect()
 }
 
 /// The pictures on a map of a patch.
 fn marked(patch: &Patch, map: &Map, may_lie: impl Fn(Point2<f64>) -> bool) -> Result<Vec<Picture>> {
-    let mut found = blobs(map, 0.5)?;
-    found.retain(|pixels| is_picture(patch.window, pixels, &may_lie));
-    let picture = |pixels: &Vec<_>| Picture::new(&Blob::new(patch.window, pixels, |at| map.get(at).copied()));
-    Ok(found.par_iter().take(MAX_BLOBS).map(picture).collect())
+    Ok(read_blobs(patch.window, map, &picture_blobs(patch.window, map, may_lie)?))
 }
 
 /// The pictures that the network saw plainly, and in place of the others what was `traced` there.

@@ -1,8 +1,5 @@
 //! Finds the boards that are not yet followed, and gives each its place.
 
-use std::cell::LazyCell;
-use std::sync::Arc;
-
 use super::survey::Claim;
 use super::tracked::Tracked;
 use super::{BoardState, SAME_PLACE, Spot, Watcher, nearest};
@@ -57,26 +54,25 @@ impl Watcher {
                 self.troubles.push(board);
             }
         }
-        let frame = LazyCell::new(|| Arc::new(image.clone()));
         for board in found.read {
             let misread: Result<Vec<bool>> =
                 self.spots.iter().map(|spot| spot.tracked.is_misread_as(&board, self.time, image)).collect();
             if !misread?.contains(&true) && (board.pale.is_some() || is_borne_out(image, &board)?) {
-                self.follow(board, &frame);
+                self.follow(board, image)?;
             }
         }
         Ok(())
     }
 
     /// Gives the id of the board's place, or `None` for a used board that was only pushed aside.
-    pub(super) fn follow(&mut self, board: Board, frame: &Arc<Image>) -> Option<usize> {
+    pub(super) fn follow(&mut self, board: Board, frame: &Image) -> Result<Option<usize>> {
         let has_tiles = board.pale.is_none();
         if has_tiles && self.used.contains(&board.puzzle.canonical()) {
-            return None;
+            return Ok(None);
         }
         board.pale.inspect(|pale| self.survey.learn_pale(*pale));
         self.evening.looks.learn_all(&board.looks);
-        let mut tracked = Tracked::new(board, Arc::clone(frame), self.time);
+        let mut tracked = Tracked::new(board, frame, self.time)?;
         let was_here = |spot: &&Spot| has_tiles && !spot.tracked.is_known() && spot.has(&tracked.board.puzzle);
         let place =
             self.spots.iter().find(was_here).map(|spot| spot.id).or(nearest(self.spots.iter(), &tracked, SAME_PLACE));
@@ -85,7 +81,7 @@ impl Watcher {
         }
         if let Some(id) = place {
             self.hand_over(id, tracked);
-            return Some(id);
+            return Ok(Some(id));
         }
         if self.spots.len() >= MAX_PLACES {
             let stalest = |spot: &Spot| (spot.is_seat, spot.tracked.last_seen as i64);
@@ -94,7 +90,7 @@ impl Watcher {
         }
         self.spots.push(Spot { id: self.next_id, is_seat: false, home: tracked.centre(), tracked });
         self.next_id += 1;
-        Some(self.next_id - 1)
+        Ok(Some(self.next_id - 1))
     }
 
     /// A board that already holds tiles came with the other players' or, with nobody to go by, a moment ago.

@@ -1,11 +1,8 @@
 //! What the players can tell the watcher, and ask of it.
 
-use std::sync::Arc;
-
 use nalgebra::{Point2, Vector2};
 use tableref_referee::ubongo::{Cell, Puzzle};
 
-use super::tracked::Tracked;
 use super::{Seen, Sighting, Spot, Watcher};
 use crate::boxes::holds;
 use crate::draw::GOOD;
@@ -14,7 +11,7 @@ use crate::ubongo::cover::photo::placings;
 use crate::ubongo::cover::sight::Look;
 use crate::ubongo::reading::{Overview, whole};
 use crate::ubongo::{Board, sites};
-use crate::{Homography, Image, Result, Stages};
+use crate::{Image, Result, Stages};
 
 impl Watcher {
     /// Says that somebody plays at a place, before they have laid a tile.
@@ -44,29 +41,16 @@ impl Watcher {
     /// was done.
     pub fn correct_puzzle(&mut self, place: usize, puzzle: Puzzle, shift: Cell) -> bool {
         let Some(Spot { tracked, .. }) = self.spot_mut(place) else { return false };
-        let shift = Vector2::new(shift.0, shift.1).cast::<f64>();
-        let old_from_new = Homography::scaling(1.0, shift);
-        let mut board = Board {
-            puzzle,
-            pixel_from_cell: tracked.board.pixel_from_cell * old_from_new,
-            card: tracked.board.card.map(|corner| corner - shift),
-            ..tracked.board.clone()
-        };
-        board.pictured.iter_mut().flatten().for_each(|tile| tile.placed = old_from_new.inverse() * tile.placed);
-        let mut corrected = Tracked::new(board, Arc::clone(&tracked.first_frame), tracked.arrived);
-        corrected.look_again(false);
-        corrected.pixel_from_cell = tracked.pixel_from_cell * old_from_new;
-        corrected.is_corrected = true;
-        corrected.carry_on_from(tracked);
-        *tracked = corrected;
-        true
+        let shift = Vector2::new(shift.0, shift.1).cast();
+        tracked.correct(puzzle, shift).inspect_err(|error| tracing::warn!("{error}")).is_ok()
     }
 
     /// Follows a board that could not be read, given its puzzle at any quarter turn. Gives its place, or `None` if
     /// no area of that shape lies near the pixel `near`. Tiles may lie on it already.
     pub fn place_puzzle(&mut self, near: Point2<f64>, puzzle: Puzzle, image: &Image) -> Option<usize> {
-        let board = find_area(image, near, puzzle).inspect_err(|error| tracing::warn!("{error}")).ok()??;
-        self.follow(board, &Arc::new(image.clone()))
+        let place =
+            find_area(image, near, puzzle).and_then(|found| found.map_or(Ok(None), |it| self.follow(it, image)));
+        place.inspect_err(|error| tracing::warn!("{error}")).ok()?
     }
 
     /// Draws where one tile belongs. Says whether there was such a place, with a puzzle that can be solved.

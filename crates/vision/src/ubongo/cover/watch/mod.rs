@@ -146,8 +146,12 @@ impl Watcher {
             news.iter_mut().filter(|sighting| sighting.place == id).for_each(|sighting| sighting.place = seat);
         }
         news.retain(|sighting| self.spot(sighting.place).is_some_and(|spot| spot.is_seat));
+        let has_finish = news.iter().any(|sighting| sighting.seen == Seen::Finished);
         self.sightings.extend(news);
-        self.look_for_boards(image)?;
+        // A search takes as long as several frames, so it must not hold up a call.
+        if !has_finish && !self.spots.iter().any(|spot| spot.tracked.is_about_to_be_called(time)) {
+            self.look_for_boards(image)?;
+        }
         let is_known = |pixel| {
             let mut here = self.spots.iter().map(|spot| &spot.tracked).filter(|board| board.state != BoardState::Away);
             here.any(|board| board.bears(pixel))

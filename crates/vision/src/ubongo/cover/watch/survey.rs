@@ -10,9 +10,8 @@ use crate::Image;
 use crate::boxes::{Bounds, bounds};
 use crate::ubongo::cover::colours::{Colour, soft_log};
 
-/// Blocks along the picture's longer side, which makes a block about a cell wide, and samples along a block.
+/// Blocks along the picture's longer side, which makes a block about a cell wide.
 const BLOCKS: usize = 64;
-const SAMPLES: usize = 3;
 /// Seconds between surveys, which is also how long a block must rest.
 const PERIOD: f64 = 0.12;
 /// Seconds between searches where a board is likely, and where one is only possible.
@@ -163,11 +162,7 @@ fn seconds_since(then: Option<f64>, now: f64) -> f64 {
 }
 
 fn blocks(image: &Image, side: usize) -> Glance {
-    let (pixels, width) = (image.pixels(), image.width());
-    let along = |block: usize| (0..SAMPLES).map(move |sample| block * side + (2 * sample + 1) * side / (2 * SAMPLES));
-    Glance(Array2::from_shape_fn((image.height() / side, width / side), |(row, column)| {
-        let samples =
-            along(row).flat_map(|y| along(column).map(move |x| Colour::from(pixels[y * width + x].map(f32::from))));
-        soft_log(samples.sum::<Colour>() / (255 * SAMPLES * SAMPLES) as f32)
+    Glance(Array2::from_shape_fn((image.height() / side, image.width() / side), |(row, column)| {
+        soft_log(Colour::from(image.block_mean([column, row], side)) / 255.0)
     }))
 }

@@ -1,16 +1,15 @@
 //! Follows one board, and judges it whenever its own area has changed and come to rest.
 
-use std::sync::Arc;
-
-use nalgebra::Point2;
+use nalgebra::{Point2, Vector2};
 use ndarray::Array2;
 use tableref_referee::Verdict;
-use tableref_referee::ubongo::{CoverDoubt, CoverFlaw, CoverFlawKind, Shape};
+use tableref_referee::ubongo::{CoverDoubt, CoverFlaw, CoverFlawKind, Puzzle, Shape};
 
 use super::glance::{Glance, is_same};
 use super::survey::Claim;
 use super::{BoardState, Seen};
-use crate::boxes::{corners, holds};
+use crate::boxes::{bounds, corners, holds};
+use crate::rectify::Shrunk;
 use crate::ubongo::Board;
 use crate::ubongo::cells::{extent, is_near};
 use crate::ubongo::cover::JudgedBoard;
@@ -19,7 +18,7 @@ use crate::ubongo::cover::print::Print;
 use crate::ubongo::cover::sight::{Look, snapshot};
 use crate::ubongo::looks::Looks;
 use crate::ubongo::window::Window;
-use crate::{Homography, Image, Result, Stages};
+use crate::{Error, Homography, Image, Result, Stages};
 
 const GLANCE_PER_CELL: i32 = 4;
 /// Cells around the area in which a movement counts. A hand further off does not hold up a verdict.
@@ -77,9 +76,10 @@ struct Moment {
 }
 
 pub struct Tracked {
-    /// As it was read in `first_frame`.
+    /// As it was first read.
     pub board: Board,
-    pub first_frame: Arc<Image>,
+    /// The board and its surroundings at that time, in case the players correct its puzzle.
+    first_view: Shrunk,
     pub arrived: f64,
     pub last_seen: f64,
     pub pixel_from_cell: Homography,
@@ -121,23 +121,29 @@ struct Told {
 }
 
 impl Tracked {
-    pub fn new(board: Board, frame: Arc<Image>, time: f64) -> Self {
+    pub fn new(board: Board, frame: &Image, time: f64) -> Result<Self> {
+        /// Cells around a board that any look at it reaches.
+        const AROUND: Vector2<f64> = Vector2::new(3.0, 3.0);
+        let around =
+            corners([board.card[0] - AROUND, board.card[1] + AROUND]).map(|at| board.pixel_from_cell.apply(at));
+        let first_view =
+            Shrunk::new(frame, bounds(around), 1)?.ok_or(Error::Processing("a board out of view".into()))?;
         let (area, window) = (&board.puzzle.area, glance_window(&board.puzzle.area));
         let within =
             |reach: f64| Array2::from_shape_fn(window.dim(), |index| is_near(area, window.point(index), reach));
-        let moment = Moment { glance: glance(&frame, &board.pixel_from_cell, area), time };
-        Self {
-            print: Print::of(&frame, &board),
+        let moment = Moment { glance: glance(frame, &board.pixel_from_cell, area), time };
+        Ok(Self {
+            print: Print::of(frame, &board),
             presence: Presence::Here,
             near_area: within(GLANCE_REACH),
             on_area: within(0.0),
             empty: board.pale.map(|_| moment.glance.clone()),
-            bare: board.pale.and_then(|_| snapshot(&frame, &board.pixel_from_cell, area).ok()),
+            bare: board.pale.and_then(|_| snapshot(frame, &board.pixel_from_cell, area).ok()),
             pixel_from_cell: board.pixel_from_cell,
             state: if board.pale.is_some() { BoardState::Empty } else { BoardState::InProgress },
             is_pending: board.pale.is_none(),
             board,
-            first_frame: frame,
+            first_view,
             arrived: time,
             last_seen: time,
             judged: None,
@@ -151,7 +157,26 @@ impl Tracked {
             agreeing_looks: 0,
             state_since: time,
             told: Told::default(),
-        }
+        })
+    }
+
+    /// Goes on with another puzzle, whose area's cell (0, 0) lies at `shift`.
+    pub fn correct(&mut self, puzzle: Puzzle, shift: Vector2<f64>) -> Result<()> {
+        let (old_from_new, view) = (Homography::scaling(1.0, shift), &self.first_view);
+        let mut board = Board {
+            puzzle,
+            pixel_from_cell: view.full_from_shrunk.inverse() * self.board.pixel_from_cell * old_from_new,
+            card: self.board.card.map(|corner| corner - shift),
+            ..self.board.clone()
+        };
+        board.pictured.iter_mut().flatten().for_each(|tile| tile.placed = old_from_new.inverse() * tile.placed);
+        let mut corrected = Self::new(board, &view.image, self.arrived)?;
+        corrected.print.take_light_of(&self.print);
+        corrected.look_again(false);
+        (corrected.pixel_from_cell, corrected.is_corrected) = (self.pixel_from_cell * old_from_new, true);
+        corrected.carry_on_from(self);
+        *self = corrected;
+        Ok(())
     }
 
     /// Keeps the history of the same board as it was followed before.
@@ -255,6 +280,14 @@ impl Tracked {
             self.told = Told::default();
         }
         Ok(if self.is_pending { None } else { self.news(time) })
+    }
+
+    /// Whether a call may be only a frame or two away.
+    pub fn is_about_to_be_called(&self, time: f64) -> bool {
+        /// Seconds from when the last paper is covered in which a quick hand is gone.
+        const LAST_TILE: f64 = 0.3;
+        let is_just_covered = self.is_pending && self.open_at < time && time - self.open_at < LAST_TILE;
+        !self.told.finished && self.is_known() && (is_just_covered || self.needs_second_look())
     }
 
     fn is_unsure(&self) -> bool {
