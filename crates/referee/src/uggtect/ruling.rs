@@ -14,6 +14,8 @@ pub struct Weights {
     pub trust: f32,
     /// Share of a part that must show, over all views.
     pub min_visible: f32,
+    /// By how much a reading with a flaw must beat every right one, whatever else speaks for it.
+    pub min_lead: f32,
     /// The log odds of a flaw from which a monument is invalid.
     pub invalid_odds: f32,
     /// The log odds that the signs of a misreading may take from a view, before it is left out.
@@ -38,6 +40,7 @@ impl Weights {
         valid_margin: 14.0,
         trust: 22.0,
         min_visible: 0.12,
+        min_lead: 30.0,
         invalid_odds: 1.8,
         max_misreading: 2.0,
         border_margin: 20.0,
@@ -153,9 +156,9 @@ fn proven<'a>(view: &'a Testimony, all: &[View], weights: &Weights) -> Option<&'
     };
     let agrees = |other: &&Accusation| blamed(other).iter().any(|part| blamed(own).contains(part));
     let agreeing = all.iter().filter_map(|(_, other)| other.accusation.as_ref()).filter(agrees);
-    let mut cues = own.cues;
-    cues[Cue::Lead as usize] = Cue::of_lead(agreeing.map(|other| other.lead).sum::<f32>().max(own.lead));
-    (odds(&cues, &Cue::ALL) > weights.invalid_odds).then_some(own)
+    let (mut cues, lead) = (own.cues, agreeing.map(|other| other.lead).sum::<f32>().max(own.lead));
+    cues[Cue::Lead as usize] = Cue::of_lead(lead);
+    (lead > weights.min_lead && odds(&cues, &Cue::ALL) > weights.invalid_odds).then_some(own)
 }
 
 /// What keeps the monument's shape from being called right, and the view that says so.
@@ -259,6 +262,13 @@ mod tests {
         assert_eq!(weigh(&[&view], &WEIGHTS).verdict, Verdict::Invalid);
         view = with_cues(view, &[(Cue::Edges, -0.6)]);
         assert_eq!(weigh(&[&view], &WEIGHTS).doubt, Some(Doubt::Unseen { part: 1, look: LOOK }));
+    }
+
+    #[test]
+    fn a_reading_that_barely_leads_convicts_nobody() {
+        let mirrored = |lead| with_cues(accusing(FlawKind::Mirrored, lead), &[(Cue::Mirrored, 1.0)]);
+        assert_eq!(weigh(&[&mirrored(0.5 * WEIGHTS.min_lead)], &WEIGHTS).verdict, Verdict::Unsure);
+        assert_eq!(weigh(&[&mirrored(2.0 * WEIGHTS.min_lead)], &WEIGHTS).verdict, Verdict::Invalid);
     }
 
     #[test]

@@ -48,6 +48,7 @@ fn each_weight(weights: &mut Weights) -> Vec<&mut f32> {
         &mut weights.valid_margin,
         &mut weights.trust,
         &mut weights.min_visible,
+        &mut weights.min_lead,
         &mut weights.invalid_odds,
         &mut weights.max_misreading,
         &mut weights.border_margin,
